@@ -18,9 +18,9 @@ from courses.catalogue import LessonLink, list_entries
 from courses.graph import natural_key
 from courses.models import Lesson
 from courses.outlines import Outline, find_public_course, outline_courses
-from progress.locks import list_closed
 from quizzes.lessons import assemble_bodies
 from quizzes.variants import Shown
+from review.progress.locks import list_closed
 
 
 class BundledQuestionSerializer(QuestionSerializer):

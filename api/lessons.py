@@ -14,9 +14,9 @@ from api.questions import LessonLinkSerializer, QuestionSerializer
 from courses.catalogue import LessonLink, find_public_lesson, list_neighbours
 from courses.editions import kept_per_edition
 from courses.models import Course, Lesson
-from progress.locks import check_open
 from quizzes.events import log_event
 from quizzes.lessons import LessonBody, assemble_bodies
+from review.progress.locks import check_open
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from api.base import LearnerView, Serializer
 from api.paging import page_of, respond_with_all
 from api.writing import respond, write
 from courses.catalogue import find_public_lesson
-from practice.weakness import list_weakest
-from progress.activity import list_active_days, list_usual_mistakes
-from progress.home import describe_home
-from progress.paths import find_path
-from progress.states import State, list_standings
+from review.practice.weakness import list_weakest
+from review.progress.activity import list_active_days, list_usual_mistakes
+from review.progress.home import describe_home
+from review.progress.paths import find_path
+from review.progress.states import State, list_standings
 
 
 class StandingSerializer(Serializer):

@@ -3,7 +3,7 @@
 from rest_framework import serializers
 
 from api.base import Serializer
-from markup.readable import to_readable_text
+from courses.markup.readable import to_readable_text
 from quizzes.grading.kinds.base import Option
 from quizzes.grading.kinds.registry import KINDS
 from quizzes.variants import Shown

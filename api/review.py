@@ -11,9 +11,9 @@ from api.fields import AnswerIdField
 from api.paging import PageQuerySerializer, page_of, respond_with_all, respond_with_page
 from api.questions import LessonLinkSerializer, QuestionSerializer
 from api.writing import respond, write
-from practice.weakness import list_practice
 from review.actions import set_suspended, undo_rating
 from review.forecast import forecast
+from review.practice.weakness import list_practice
 from review.queue import list_due
 from review.scheduling import catch_up
 

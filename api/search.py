@@ -7,8 +7,8 @@ from accounts.addresses import find_client_address
 from accounts.limits import Limit, count
 from api.base import OpenView, Serializer
 from api.paging import page_of, respond_with_all
-from progress.locks import list_closed
 from quizzes.search import search_lessons
+from review.progress.locks import list_closed
 
 
 class SearchQuerySerializer(Serializer):

@@ -8,8 +8,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from practice.evaluation import Row
-from practice.learner_model import ELO_SLOWING, ELO_STEP, Encounter
+from review.practice.evaluation import Row
+from review.practice.learner_model import ELO_SLOWING, ELO_STEP, Encounter
 
 
 def predict_with_elo(rows: Iterable[Row]) -> Iterator[float]:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from benchmarks.learner_logs import predict_with_elo, read_anki_log, simulate
-from practice.evaluation import measure_log_loss, predict_in_order, read_log
+from review.practice.evaluation import measure_log_loss, predict_in_order, read_log
 
 
 def main() -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from django.urls import reverse
 from django.utils.http import urlencode
 
+from courses.markup.html import fill_question_slots
 from feedback.models import Report
-from markup.html import fill_question_slots
 from quizzes.lessons import Block
 from quizzes.models import Edit, Placement, QuestionRevision
 

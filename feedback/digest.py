@@ -9,9 +9,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import Truncator
 
+from accounts.mailing.outbox import queue_letter
 from feedback.models import Report
 from feedback.triage import list_handlers
-from mailing.outbox import queue_letter
 
 MOST_LISTED = 50
 

@@ -11,11 +11,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.text import Truncator
 
+from accounts.mailing.outbox import queue_letter
 from accounts.models import Learner
 from accounts.services import lock_learners
 from courses.models import LessonRevision
 from feedback.models import Note, Reply, Report
-from mailing.outbox import queue_letter
 
 # Nobody has proved that the address is theirs, so a letter carries little of the sender's text.
 _LONGEST_QUOTATION = 300

@@ -7,7 +7,7 @@ from itertools import groupby
 from django.db.models import QuerySet
 
 from courses.editions import kept_per_edition
-from markup.html import to_plain_text
+from courses.markup.html import to_plain_text
 from quizzes.grading.kinds.base import Kind, Response
 from quizzes.grading.kinds.registry import KINDS
 from quizzes.grading.results import AskAgain, Malformed, Marking

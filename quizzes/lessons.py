@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from courses.markup.html import fill_question_slots
 from courses.models import LessonRevision
-from markup.html import fill_question_slots
 from quizzes.models import Placement
 from quizzes.variants import Shown, show_questions
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from django.db.models import Case, When
 
 from courses.graph import natural_key
+from courses.markup.readable import to_readable_text, to_searchable_text
 from courses.models import Lesson
-from markup.readable import to_readable_text, to_searchable_text
 from quizzes.lessons import Block
 
 MOST_RESULTS = 20

@@ -10,10 +10,10 @@ from django.utils import timezone
 
 from accounts.models import PREFERENCES, Learner
 from feedback.services import export_reports
-from practice.models import Prediction
-from progress.states import list_standings
 from quizzes.log import list_marked
 from quizzes.models import Answer
+from review.practice.models import Prediction
+from review.progress.states import list_standings
 
 FORMAT_VERSION = 1
 _CHUNK_SIZE = 500

@@ -4,8 +4,8 @@ from django.db import transaction
 
 from accounts.models import Learner
 from common.inserting import insert
-from practice.store import adopt_estimates
 from quizzes.log import note_unscheduled
+from review.practice.store import adopt_estimates
 
 
 @transaction.atomic

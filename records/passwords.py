@@ -8,10 +8,10 @@ from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
 
 from accounts.limits import Limit, TooMany, count
+from accounts.mailing.outbox import queue_letter
 from accounts.models import Learner, Token
 from accounts.services import issue_token
 from common.refusal import Refusal
-from mailing.outbox import queue_letter
 
 
 def change_password(token: Token, current_password: str, password: str) -> None:

@@ -8,9 +8,9 @@ from django.core import signing
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.mailing.models import Letter
+from accounts.mailing.outbox import queue_letter
 from accounts.models import Learner
-from mailing.models import Letter
-from mailing.outbox import queue_letter
 from review.queue import count_due, select_active_cards
 from review.scheduling import catch_up
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from quizzes.models import Answer, Question
-from regrading.keys import list_waiting_questions, select_undecided_edits
+from quizzes.regrading.keys import list_waiting_questions, select_undecided_edits
 
 _MOST_NAMED = 10
 

@@ -18,7 +18,7 @@ from authoring.parsing.faults import FaultLog
 from authoring.parsing.files import MAX_TEXT_BYTES, Opener
 from authoring.parsing.folder import is_lesson
 from authoring.parsing.lesson import MAX_QUESTIONS, parse_lesson
-from markup.maths import Typesetter
+from courses.markup.maths import Typesetter
 
 _TOO_LONG = (
     f"its lesson would be over the limit of {MAX_TEXT_BYTES // 2**20} MiB of text. "

@@ -17,7 +17,7 @@ from authoring.parsing.questions import ParsedQuestion, names_a_kind, read_quest
 from authoring.parsing.tree import Div, Leaf, Node
 from authoring.parsing.widgets import read_widget
 from common.digest import digest_of
-from markup.html import to_plain_text, write_question_slot
+from courses.markup.html import to_plain_text, write_question_slot
 
 _LEAF_TYPES = {
     "blockquote": "quote",

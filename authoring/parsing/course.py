@@ -6,7 +6,7 @@ from pydantic import StringConstraints, field_validator, model_validator
 
 from authoring.parsing.faults import FaultLog
 from authoring.parsing.yaml_text import read_yaml
-from markup.maths import Typesetter
+from courses.markup.maths import Typesetter
 from quizzes.grading.fields import Settings
 
 COURSE_FILE = "course.yaml"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from markup.maths import NUMBERED_ENVIRONMENT, TexError
+from courses.markup.maths import NUMBERED_ENVIRONMENT, TexError
 
 _LABEL = re.compile(r"\\label\{([^{}]*)\}")
 _REFERENCE = re.compile(r"\\(eq)?ref\{([^{}]*)\}")

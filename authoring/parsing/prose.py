@@ -18,8 +18,8 @@ from authoring.parsing.links import Linker, Unservable
 from authoring.parsing.notes import Citations, Definitions, Note
 from authoring.parsing.syntax import build_markdown
 from common.digest import digest_of
-from markup.html import ALLOWED_TAGS, sanitise
-from markup.maths import TexError, Typesetter, split_definitions
+from courses.markup.html import ALLOWED_TAGS, sanitise
+from courses.markup.maths import TexError, Typesetter, split_definitions
 
 _MARKDOWN = build_markdown()
 _RAW_IMAGE = re.compile(r"""(<img\b[^>]*?\bsrc=)(["'])(.*?)\2""", re.IGNORECASE)

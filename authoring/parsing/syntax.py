@@ -17,7 +17,7 @@ from authoring.parsing.attributes import read_attributes
 from authoring.parsing.brackets import pass_buried_bracket
 from authoring.parsing.inline_syntax import add_inline_rules
 from authoring.parsing.tables import HIDDEN_BAR, flag_long_rows, read_grid_table, read_simple_table
-from markup.maths import MAX_FORMULA_LENGTH
+from courses.markup.maths import MAX_FORMULA_LENGTH
 
 DIV_FENCE = re.compile(r":{3,}\s*(.*?)[\s:]*")
 

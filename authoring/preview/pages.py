@@ -14,8 +14,8 @@ from authoring.parsing.questions import BorrowedQuestion, OwnQuestion, ParsedQue
 from authoring.preview.trials import prepare_trial
 from authoring.stored import parse_text
 from authoring.storing import describe_site
+from courses.markup.html import fill_question_slots
 from courses.models import Lesson
-from markup.html import fill_question_slots
 from quizzes.grading.kinds.registry import KINDS
 from quizzes.models import Question
 

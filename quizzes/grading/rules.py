@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from html import escape
 
-from markup.readable import to_readable_text
+from courses.markup.readable import to_readable_text
 from quizzes.grading.figures import unit
 from quizzes.grading.precision import Fit, Precision, Target, compare_figures, is_exact
 from quizzes.grading.results import AskAgain, PartFault, PartMark, Verdict

@@ -10,7 +10,7 @@ from rest_framework.renderers import JSONRenderer
 from accounts.models import Learner
 from api.progress import HomeSerializer
 from api.review import DueSerializer
-from progress.home import describe_home
+from review.progress.home import describe_home
 from review.queue import list_due
 from tests.support.client import answer_body
 from tests.support.content import LINES, RIGHT, lesson, question, write_course

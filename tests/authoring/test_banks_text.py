@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from authoring.parsing.course import CourseSettings
 from authoring.parsing.faults import FaultLog
 from authoring.parsing.lesson import parse_lesson
-from markup.html import to_plain_text
+from courses.markup.html import to_plain_text
 from tests.support.banks import SVG, Taken, answer, category, convert, file, question, quiz, text
 
 SYNTAX = (

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from markup.html import to_plain_text
+from courses.markup.html import to_plain_text
 from tests.authoring.test_parsing import blocks_of, html_of, parse
 from tests.support.content import lesson, question
 

@@ -1,6 +1,6 @@
+from accounts.mailing.outbox import send_waiting
 from feedback.models import Report
 from feedback.tasks import send_daily_digest
-from mailing.outbox import send_waiting
 from tests.feedback.staff import log_in_with
 
 

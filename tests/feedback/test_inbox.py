@@ -1,8 +1,8 @@
 import pytest
 
+from accounts.mailing.outbox import send_waiting
 from courses.models import Lesson
 from feedback.models import Note, Reply, Report
-from mailing.outbox import send_waiting
 from tests.feedback.staff import log_in_with
 from tests.support.content import LINES, lesson, question
 

@@ -2,10 +2,10 @@ import json
 from unittest.mock import ANY
 
 from accounts.limits import get_counters
+from accounts.mailing.models import Letter
 from feedback.models import Note, Reply, Report
 from feedback.services import export_reports
 from feedback.triage import add_note, send_reply
-from mailing.models import Letter
 from tests.support.client import Api
 from tests.support.content import LINES, lesson, question
 

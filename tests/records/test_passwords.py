@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from mailing.tasks import send_letters
+from accounts.mailing.tasks import send_letters
 from tests.support.client import Api
 
 LOGIN = {"email": "learner@example.com", "password": "a long enough phrase"}

@@ -5,9 +5,9 @@ from django.apps import apps
 
 from accounts.models import Learner
 from feedback.models import Report
-from practice.models import Estimate
-from practice.tasks import train_learner_model
 from records.tasks import clear_idle_guests
+from review.practice.models import Estimate
+from review.practice.tasks import train_learner_model
 from tests.support.client import Api
 from tests.support.content import RIGHT
 

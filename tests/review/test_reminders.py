@@ -3,7 +3,7 @@ import re
 import pytest
 from django.test import Client
 
-from mailing.tasks import send_letters
+from accounts.mailing.tasks import send_letters
 from review.tasks import send_reminders
 from tests.support.client import Api
 from tests.support.content import RIGHT

@@ -9,7 +9,7 @@ from authoring.banks.folder import import_bank
 from authoring.banks.lesson import NothingCarried, convert_bank
 from authoring.importing import import_courses
 from authoring.parsing.course import CourseSettings
-from markup.html import to_plain_text
+from courses.markup.html import to_plain_text
 from tests.support.client import Api
 
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="4"/></svg>'

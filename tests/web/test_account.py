@@ -6,9 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from accounts.mailing.models import Letter
+from accounts.mailing.tasks import send_letters
 from accounts.models import Learner, Token
-from mailing.models import Letter
-from mailing.tasks import send_letters
 from review import reminders
 from tests.support.client import Api
 from tests.web.visitor import press

@@ -15,10 +15,10 @@ from django.utils import timezone
 from accounts.models import Learner
 from common.inserting import Rows, insert
 from feedback.models import Report
-from practice.models import Weights
 from quizzes.answering import build_mark
 from quizzes.models import Answer, Mark, Question, Variant
 from quizzes.variants import LoadedVariant
+from review.practice.models import Weights
 
 _ROWS_AT_ONCE = 20_000
 _ANSWERS_PER_REPORT = 100

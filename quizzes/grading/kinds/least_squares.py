@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from markup.maths import typeset
+from courses.markup.maths import typeset
 from quizzes.grading.fields import Exact, OneOrMore, SettingError, Settings
 from quizzes.grading.figures import to_decimal, write_decimal, write_plain, write_typeable
 from quizzes.grading.kinds.base import Face, Kind, Part, Response, check_parts

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from markup.maths import typeset
+from courses.markup.maths import typeset
 from quizzes.grading.figures import write_equals, write_short, write_tex
 from quizzes.grading.regression.fit import Model
 from quizzes.grading.regression.mistakes import describe_residual

@@ -5,13 +5,13 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
+from authoring.insight.surveying import advance_survey, get_survey, request_survey
 from benchmarks.load.memory import read_peak_mib
 from benchmarks.load.site.course import import_course
-from insight.surveying import advance_survey, get_survey, request_survey
 from quizzes.models import Answer, Unscheduled
-from regrading.models import Regrade
-from regrading.services import advance, start_uncounted
-from regrading.tally import read_tally
+from quizzes.regrading.models import Regrade
+from quizzes.regrading.services import advance, start_uncounted
+from quizzes.regrading.tally import read_tally
 from review.rebuilding import rebuild_cards
 from review.tasks import find_unscheduled
 

@@ -1,0 +1,8 @@
+from celery import shared_task
+
+from accounts.mailing.outbox import send_waiting
+
+
+@shared_task
+def send_letters() -> None:
+    send_waiting()

@@ -1,0 +1,76 @@
+"""Adds one learner's first tries to the questions' sums."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import cache
+
+from authoring.insight.items import QuestionSums, Slip
+from authoring.insight.logs import Attempt, Log
+from authoring.insight.syllabus import Syllabus
+from quizzes.grading.results import Verdict
+from quizzes.models import Variant
+
+_NUMBER = re.compile(r"-?\d{1,30}(\.\d{1,30}|/[1-9]\d{0,29})?", re.ASCII)
+_LONGEST_READING = 120
+
+
+class FirstTries:
+    def __init__(self, syllabus: Syllabus, sums_of: Callable[[int], QuestionSums]) -> None:
+        self._items = syllabus.items
+        self._sums_of = sums_of
+        self._number_data = cache(_number_data)
+        self._list_slips = cache(self._read_slips)
+
+    def add(self, log: Log) -> None:
+        tries = self._find_first(log.attempts)
+        # A run of predictions scores the share of its steps.
+        scores = {
+            question_id: sum(attempt.is_recalled for attempt in steps) / len(steps)
+            for question_id, steps in tries.items()
+        }
+        marked: Counter[int] = Counter()
+        right: dict[int, float] = defaultdict(float)
+        for question_id, score in scores.items():
+            if not (item := self._items[question_id]).is_self_rated:
+                marked[item.course_id] += 1
+                right[item.course_id] += score
+        for question_id, score in scores.items():
+            item = self._items[question_id]
+            others_right, others = right[item.course_id], marked[item.course_id]
+            slips = []
+            if not item.is_self_rated:
+                others_right, others = others_right - score, others - 1
+                for attempt in tries[question_id]:
+                    if attempt.wrong_parts:
+                        variant = self._number_data(attempt.variant_id)
+                        slips += self._list_slips(attempt.wrong_parts, attempt.step, variant)
+            self._sums_of(question_id).add(score, others_right, others, slips)
+
+    def _find_first(self, attempts: Iterable[Attempt]) -> dict[int, list[Attempt]]:
+        first: dict[int, dict[str | None, Attempt]] = defaultdict(dict)
+        for attempt in attempts:
+            item = self._items.get(attempt.question_id)
+            if item and attempt.revision_id in item.revisions:
+                first[item.id].setdefault(attempt.step, attempt)
+        return {question_id: list(steps.values()) for question_id, steps in first.items()}
+
+    @staticmethod
+    def _read_slips(parts: str, step: str | None, variant: int) -> list[Slip]:
+        slips = []
+        for name, part in json.loads(parts).items():
+            if part["verdict"] == Verdict.WRONG:
+                label = f"step {step}" if step else name
+                read_as = part["read_as"][:_LONGEST_READING]
+                value = Fraction(read_as) if _NUMBER.fullmatch(read_as) else read_as.casefold()
+                identity = f"{variant} {label} {value}"
+                slips.append(Slip(identity, label, read_as, variant, part["mistake"]))
+        return slips
+
+
+def _number_data(variant_id: int) -> int:
+    """Return 0 for the author's data. A variant that only shuffles choices has those too."""
+    variant = Variant.objects.only("number", "changes").get(pk=variant_id)
+    return variant.number if variant.changes else 0

@@ -1,8 +1,0 @@
-from celery import shared_task
-
-from insight.surveying import advance_survey
-
-
-@shared_task
-def survey_learners() -> None:
-    advance_survey()

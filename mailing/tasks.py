@@ -1,8 +1,0 @@
-from celery import shared_task
-
-from mailing.outbox import send_waiting
-
-
-@shared_task
-def send_letters() -> None:
-    send_waiting()

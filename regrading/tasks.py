@@ -1,8 +1,0 @@
-from celery import shared_task
-
-from regrading.services import advance_next
-
-
-@shared_task
-def advance_regrades() -> None:
-    advance_next()

@@ -1,0 +1,115 @@
+"""The one call that a home screen needs."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from django.db.models import QuerySet
+
+from accounts.models import Learner
+from common.prepared import prepared
+from quizzes.models import Answer, Event
+from review.progress.activity import measure_streak
+from review.progress.paths import find_path
+from review.progress.states import Standing, State, list_standings
+from review.queue import count_due
+
+
+@dataclass(frozen=True)
+class Resume:
+    lesson: str
+    block: str | None
+
+
+@dataclass(frozen=True)
+class CourseProgress:
+    code: str
+    title: str
+    lessons: int
+    completed: int
+    mastered: int
+    minutes_left: int
+
+
+@dataclass(frozen=True)
+class Home:
+    today: date
+    resume: Resume | None
+    next_lesson: str | None
+    due_count: int
+    streak: int
+    courses: list[CourseProgress]
+    lessons: list[Standing]
+
+
+def describe_home(learner: Learner) -> Home:
+    standings = list_standings(learner)
+    resume = _find_resume_point(learner, standings)
+    return Home(
+        today=learner.today(),
+        resume=resume,
+        next_lesson=_choose_next(standings, resume),
+        due_count=count_due(learner),
+        streak=measure_streak(learner),
+        courses=_add_up_courses(standings),
+        lessons=standings,
+    )
+
+
+def _find_resume_point(learner: Learner, standings: Sequence[Standing]) -> Resume | None:
+    """Return the last place read or answered in any lesson that is begun but not done."""
+    codes = {item.lesson.id: item.lesson.code for item in standings if item.is_under_way}
+    if not codes:
+        return None
+    lesson_ids = list(codes)
+    places = _select_last_visit(learner.pk, lesson_ids) + _select_last_answer(
+        learner.pk, lesson_ids
+    )
+    latest = max(places, key=lambda place: place[0], default=None)
+    return None if latest is None else Resume(codes[latest[1]], latest[2])
+
+
+@prepared
+def _select_last_visit(learner_id: int, lesson_ids: list[int]) -> QuerySet[Event, tuple[Any, ...]]:
+    visits = Event.objects.filter(learner=learner_id, kind=Event.Kind.VISIT, lesson__in=lesson_ids)
+    latest_first = visits.order_by("-happened_at", "-id")
+    return latest_first.values_list("happened_at", "lesson", "detail__block")[:1]
+
+
+@prepared
+def _select_last_answer(
+    learner_id: int, lesson_ids: list[int]
+) -> QuerySet[Answer, tuple[Any, ...]]:
+    answers = Answer.objects.filter(learner=learner_id, question__lesson__in=lesson_ids)
+    latest_first = answers.order_by("-answered_at", "-id")
+    return latest_first.values_list("answered_at", "question__lesson", "question__key")[:1]
+
+
+def _choose_next(standings: Sequence[Standing], resume: Resume | None) -> str | None:
+    """Carry on with the lesson in hand, or with whatever it needs first."""
+    if resume is not None:
+        return find_path(standings, resume.lesson).lessons[0].lesson.code
+    for state in (State.STARTED, State.READY):
+        for standing in standings:
+            if standing.state is state:
+                return standing.lesson.code
+    return None
+
+
+def _add_up_courses(standings: Sequence[Standing]) -> list[CourseProgress]:
+    by_course: dict[str, list[Standing]] = defaultdict(list)
+    for standing in standings:
+        by_course[standing.lesson.course].append(standing)
+    return [
+        CourseProgress(
+            code,
+            lessons[0].lesson.course_title,
+            lessons=len(lessons),
+            completed=sum(item.is_done for item in lessons),
+            mastered=sum(item.state is State.MASTERED for item in lessons),
+            minutes_left=sum(item.lesson.minutes or 0 for item in lessons if not item.is_done),
+        )
+        for code, lessons in by_course.items()
+    ]
