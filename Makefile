@@ -4,7 +4,7 @@ PORT ?= 8000
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test bench lint requirements
+.PHONY: run test bench lint lint-scripts requirements
 
 run: .venv/run.stamp
 	@exec $(BIN)/slopewise serve --demo --host $(HOST) --port $(PORT)
@@ -21,6 +21,13 @@ lint: .venv/dev.stamp
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
+
+# Needs Node.js. ARGS=--write applies Biome's formatting.
+lint-scripts: node_modules/.package-lock.json
+	.ci/check-scripts $(ARGS)
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 requirements:
