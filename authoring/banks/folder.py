@@ -11,9 +11,9 @@ from authoring.banks.lesson import Draft, check_code, convert_bank
 from authoring.banks.naming import slugify
 from authoring.banks.question import write_yaml
 from authoring.banks.reading import MAX_BANK_BYTES
-from authoring.parsing.course import COURSE_FILE, CourseSettings
+from authoring.parsing.course import CourseSettings
 from authoring.parsing.faults import Fault
-from authoring.parsing.files import MAX_FILE_BYTES
+from authoring.parsing.files import COURSE_FILE, MAX_FILE_BYTES
 from authoring.parsing.folder import read_folder
 from authoring.parsing.lesson import ParsedLesson
 

@@ -9,8 +9,6 @@ from authoring.parsing.yaml_text import read_yaml
 from courses.markup.maths import Typesetter
 from quizzes.grading.fields import Settings
 
-COURSE_FILE = "course.yaml"
-
 Code = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=40)]
 Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 

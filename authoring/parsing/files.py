@@ -1,14 +1,19 @@
-"""The figures and data files that a lesson names."""
+"""The pictures, data files and downloads that a lesson names."""
 
 import hashlib
 import posixpath
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from urllib.parse import quote
+
+from common.digest import digest_of
 
 MAX_FILE_BYTES = 5 * 1024 * 1024
 MAX_TEXT_BYTES = 1024 * 1024
 
+COURSE_FILE = "course.yaml"
+EXPORT_FOLDER = "_slopewise"
 LESSON_SUFFIXES = (".md", ".qmd")
 IMAGE_TYPES = {
     ".gif": "image/gif",
@@ -42,7 +47,17 @@ class File:
 
     @property
     def media_type(self) -> str:
-        return IMAGE_TYPES.get(posixpath.splitext(self.path)[1].lower(), "text/plain")
+        suffix = posixpath.splitext(self.path)[1].lower()
+        other = "text/plain" if suffix in KEPT_SUFFIXES else "application/octet-stream"
+        return IMAGE_TYPES.get(suffix, other)
+
+
+def fingerprint_file(path: str, digest: str) -> str:
+    return digest_of([path, digest])[:24]
+
+
+def download_address(path: str, digest: str) -> str:
+    return f"/downloads/{digest}/{quote(posixpath.basename(path), safe='')}"
 
 
 class LessonFiles:
@@ -55,8 +70,15 @@ class LessonFiles:
 
     def link_image(self, name: str) -> str:
         if posixpath.splitext(name)[1].lower() not in IMAGE_TYPES:
-            raise ValueError(f"{name} isn't a figure. Use {', '.join(IMAGE_TYPES)}.")
+            raise ValueError(f"{name} isn't a picture. Use {', '.join(IMAGE_TYPES)}.")
         return f"/figures/{self._open(name).digest}"
+
+    def link_download(self, name: str) -> str:
+        path = self._locate(name)
+        # These would hand out secrets such as .env, or overwrite an export's own files.
+        if path.lower().split("/")[0] in (COURSE_FILE, EXPORT_FOLDER) or "/." in f"/{path}":
+            raise ValueError(f"{name} is hidden or is one of the course's own settings.")
+        return download_address(path, self._open(name).digest)
 
     def read_text(self, name: str) -> str:
         try:

@@ -2,13 +2,16 @@
 
 import posixpath
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from authoring.parsing.course import COURSE_FILE, CourseSettings, parse_course
+from authoring.parsing.course import CourseSettings, parse_course
 from authoring.parsing.faults import Fault, FaultLog
 from authoring.parsing.files import (
+    COURSE_FILE,
+    EXPORT_FOLDER,
     KEPT_SUFFIXES,
     LESSON_SUFFIXES,
     MAX_FILE_BYTES,
@@ -16,13 +19,14 @@ from authoring.parsing.files import (
     NotText,
     Opener,
     decode,
+    fingerprint_file,
 )
 from authoring.parsing.lesson import ParsedLesson, parse_lesson, read_code
 
 # An export writes these two. The first holds the drafts of live lessons, and the files that
 # no live lesson shows yet. The second says which of the site's texts the folder started from.
-DRAFTS_FOLDER = "_slopewise/drafts"
-EXPORT_RECORD = "_slopewise/exported.txt"
+DRAFTS_FOLDER = f"{EXPORT_FOLDER}/drafts"
+EXPORT_RECORD = f"{EXPORT_FOLDER}/exported.txt"
 
 _NOT_LESSONS = ("readme", "license", "licence", "changelog", "contributing")
 
@@ -36,9 +40,9 @@ class ParsedCourse:
     drafts: list[ParsedLesson] = field(default_factory=list)
     # The lessons whose front matter has an error.
     unread_codes: set[str] = field(default_factory=set)
-    # Every figure and data file, used or not, in its newest form.
+    # Every file that the course keeps, used or not, in its newest form.
     files: dict[str, File] = field(default_factory=dict)
-    exported_marks: set[str] = field(default_factory=set)
+    exported_fingerprints: set[str] = field(default_factory=set)
 
 
 def is_hidden(path: str) -> bool:
@@ -108,6 +112,12 @@ class _Folder:
                     course.files[path] = File(path, self.open(path))
                 except ValueError as error:
                     self.log_for(path).warn(1, f"this file is left out: {error}")
+            elif course.exported_fingerprints and not (is_hidden(path) or is_lesson(path)):
+                # An upload that no lesson links to yet comes back if it came from an export.
+                with suppress(ValueError):
+                    file = File(path, self.open(path))
+                    if fingerprint_file(path, file.digest) in course.exported_fingerprints:
+                        course.files[path] = file
 
 
 def read_folders(
@@ -135,6 +145,8 @@ def read_folder(
     if text is None or settings is None:
         return None
     course = ParsedCourse(log.path, text, settings)
+    if EXPORT_RECORD in folder.paths:
+        course.exported_fingerprints = set((folder.read_text(EXPORT_RECORD) or "").split())
     course.lessons = folder.read_lessons(course, folder.open)
     folder.read_files(course)
     course.drafts = drafts.read_lessons(
@@ -145,6 +157,4 @@ def read_folder(
         if not draft.is_draft:
             message = f"only a draft can be in {DRAFTS_FOLDER}. Move it over the lesson's own file."
             faults.append(Fault(draft.shown_path, draft.line_of("status"), message))
-    if EXPORT_RECORD in folder.paths:
-        course.exported_marks = set((folder.read_text(EXPORT_RECORD) or "").split())
     return course

@@ -1,8 +1,9 @@
-"""Links to lessons and their blocks: where they lead, and whether anything is there."""
+"""Links to lessons, blocks and files: where they lead, and whether anything is there."""
 
 import posixpath
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
@@ -36,7 +37,8 @@ class Linker:
 
     def resolve(self, href: str, line: int) -> str:
         """Return the address that learners follow. Raises ValueError if there can be none."""
-        target, _, block = map(unquote, href.partition("#"))
+        address, _, fragment = href.partition("#")
+        target, block = unquote(address.partition("?")[0]), unquote(fragment)
         suffix = posixpath.splitext(target)[1].lower()
         if target.startswith("lesson:"):
             code = target.removeprefix("lesson:")
@@ -46,15 +48,33 @@ class Linker:
             code = self._code
         elif suffix in LESSON_SUFFIXES:
             code = self._find_code(target)
+        elif suffix == ".html" and (page_code := self._find_code_of_page(target)):
+            code = page_code
         elif target.startswith("/"):
+            # It is a file of the course if there is one, and otherwise a page of the site.
+            with suppress(ValueError):
+                return self._files.link_download(target)
             return href
         elif suffix in IMAGE_TYPES:
             return self._files.link_image(target)
         else:
-            raise Unservable(f"{target} isn't a lesson or a figure, so the link is shown as text.")
+            return self._link_download(target)
         self.links.append(Link(line, code, block))
         page = f"/lessons/{quote(code)}/" if target or self.in_question else ""
         return f"{page}#{quote(block)}" if block else page
+
+    def _link_download(self, name: str) -> str:
+        try:
+            return self._files.link_download(name)
+        except ValueError as error:
+            raise Unservable(f"the link to {name} is shown as text: {error}") from error
+
+    def _find_code_of_page(self, name: str) -> str:
+        """Quarto lessons often link to other.html, the page that other.qmd becomes."""
+        for suffix in LESSON_SUFFIXES:
+            with suppress(ValueError):
+                return self._find_code(posixpath.splitext(name)[0] + suffix)
+        return ""
 
     def _find_code(self, name: str) -> str:
         if name not in self._codes:
