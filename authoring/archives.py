@@ -11,7 +11,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from accounts.models import Learner
 from authoring.exporting import gather_course
 from authoring.importing import Imported, import_courses
-from authoring.parsing.course import COURSE_FILE
+from authoring.parsing.files import COURSE_FILE
 from authoring.parsing.folder import is_hidden
 from courses.models import Course
 

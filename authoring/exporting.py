@@ -8,11 +8,11 @@ from pathlib import Path
 import yaml
 from django.db import transaction
 
-from authoring.marks import list_marks, mark_settings, mark_text
+from authoring.fingerprints import fingerprint_settings, fingerprint_text, list_fingerprints
 from authoring.organising import list_lessons
-from authoring.parsing.course import COURSE_FILE, parse_course
+from authoring.parsing.course import parse_course
 from authoring.parsing.faults import FaultLog
-from authoring.parsing.files import NotText, decode
+from authoring.parsing.files import COURSE_FILE, NotText, decode
 from authoring.parsing.folder import DRAFTS_FOLDER, EXPORT_RECORD
 from authoring.stored import open_files, read_settings, reads_the_same
 from courses.editions import hold_edition
@@ -41,8 +41,8 @@ def gather_course(course: Course) -> Exported:
     pinned = {path: digest for revision in behind for path, digest in revision.files.items()}
     open_shown, open_newest = open_files(course, pinned), open_files(course)
 
-    marks = "".join(f"{mark}\n" for mark in sorted(list_marks(course)))
-    files = {COURSE_FILE: _write_settings(course).encode(), EXPORT_RECORD: marks.encode()}
+    record = "".join(f"{line}\n" for line in sorted(list_fingerprints(course)))
+    files = {COURSE_FILE: _write_settings(course).encode(), EXPORT_RECORD: record.encode()}
     for path, digest in course.files.values_list("path", "asset"):
         files[path] = open_shown(path)
         if pinned.get(path, digest) != digest:
@@ -91,7 +91,7 @@ def export_course(course: Course, folder: Path, *, overwrite: bool = False) -> E
 def _write_settings(course: Course) -> str:
     """The imported text keeps its comments for as long as it is still true."""
     settings, imported = read_settings(course), parse_course(course.source, FaultLog(""))
-    if imported and mark_settings(imported) == mark_settings(settings):
+    if imported and fingerprint_settings(imported) == fingerprint_settings(settings):
         return course.source
     values = settings.model_dump(mode="json", exclude_defaults=True)
     return yaml.safe_dump(values, allow_unicode=True, sort_keys=False, width=100)
@@ -110,7 +110,11 @@ def _choose_paths(lessons: list[Lesson]) -> dict[int, str]:
 
 def _list_unknown(course: Course, folder: Path, paths: list[str]) -> list[str]:
     sources = LessonRevision.objects.filter(lesson__course=course).values_list("source", flat=True)
-    known = {*map(mark_text, sources.iterator()), mark_text(course.source), *course.imported_marks}
+    known = {
+        *map(fingerprint_text, sources.iterator()),
+        fingerprint_text(course.source),
+        *course.imported_marks,
+    }
     if (folder / EXPORT_RECORD).is_file():
         known.update((folder / EXPORT_RECORD).read_text(errors="replace").split())
 
@@ -123,7 +127,9 @@ def _list_unknown(course: Course, folder: Path, paths: list[str]) -> list[str]:
         except NotText:
             return False
         settings = parse_course(text, FaultLog("")) if path == COURSE_FILE else None
-        return mark_text(text) in known or bool(settings and mark_settings(settings) in known)
+        return fingerprint_text(text) in known or bool(
+            settings and fingerprint_settings(settings) in known
+        )
 
     there = (path for path in paths if path != EXPORT_RECORD and (folder / path).exists())
     return sorted(str(folder / path) for path in there if not is_known(path))

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from accounts.models import Learner
 from authoring.editing import hold_for_sign_off, needs_sign_off
-from authoring.marks import find_overwrites, remember_import
+from authoring.fingerprints import find_overwrites, remember_import
 from authoring.organising import assign_modules
 from authoring.parsing.faults import Fault, raise_errors
 from authoring.parsing.folder import ParsedCourse, read_folders

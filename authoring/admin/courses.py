@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from authoring.admin import course_pages
 from authoring.admin.pages import Routes, list_routes
-from authoring.marks import mark_settings
+from authoring.fingerprints import fingerprint_settings
 from authoring.organising import assign_modules, find_breakage, list_outdated
 from authoring.parsing.course import CourseSettings, Named
 from authoring.parsing.faults import FaultLog
@@ -64,7 +64,7 @@ class CourseForm(forms.ModelForm[Course]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
-            self.initial["based_on"] = mark_settings(read_settings(self.instance))
+            self.initial["based_on"] = fingerprint_settings(read_settings(self.instance))
 
     def clean(self) -> None:
         super().clean()
@@ -75,7 +75,7 @@ class CourseForm(forms.ModelForm[Course]):
             return
         lock_content()
         stored = Course.objects.get(pk=self.instance.pk)
-        if mark_settings(read_settings(stored)) != self.cleaned_data["based_on"]:
+        if fingerprint_settings(read_settings(stored)) != self.cleaned_data["based_on"]:
             raise forms.ValidationError(
                 "Someone changed this course while you had it open. "
                 "Open it again in another tab, and copy your changes there."

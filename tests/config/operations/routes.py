@@ -89,6 +89,9 @@ _PAGES = {
     },
     "fonts/stix-two-math.ttf": _route(GET=ANYONE),
     "^figures/(?P<digest>[0-9a-f]{64})$": _route("figures/{figure}", GET=ANYONE),
+    "^downloads/(?P<digest>[0-9a-f]{64})/(?P<name>[^/]+)$": _route(
+        "downloads/{figure}/dot.svg", GET=ANYONE
+    ),
     "unsubscribe/<str:code>/": _route("unsubscribe/{learner}:forged/", GET=ANYONE, POST=NOBODY),
     "^api/": _route("api/v0/"),
 }
