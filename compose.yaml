@@ -3,7 +3,9 @@ x-slopewise: &slopewise
   build: .
   restart: unless-stopped
   environment:
-    DATABASE_URL: postgres://slopewise:${POSTGRES_PASSWORD:?}@postgres/slopewise
+    DATABASE_URL: postgres://slopewise@postgres/slopewise
+    # Apart from the URL, so that it may hold any character.
+    PGPASSWORD: ${POSTGRES_PASSWORD:?}
     REDIS_URL: redis://redis:6379/0
     SECRET_KEY: ${SECRET_KEY:?}
     SITE_URL: ${SITE_URL:-http://127.0.0.1:8000}

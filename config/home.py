@@ -6,7 +6,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from django.core.exceptions import ImproperlyConfigured
+from config.environment import BadValue
 
 
 def open_home(chosen: str) -> Path:
@@ -17,8 +17,8 @@ def open_home(chosen: str) -> Path:
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise ImproperlyConfigured(
-            f"the data folder {home} can't be created ({error.strerror}). Set SLOPEWISE_HOME."
+        raise BadValue(
+            f"is {home}, which can't be created ({error.strerror}). Choose another folder."
         ) from error
     return home
 

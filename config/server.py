@@ -1,4 +1,4 @@
-"""The web server: granian, with the embedded timer when there is no Redis."""
+"""The web server: granian, with the timer for background jobs."""
 
 import gc
 import socket
@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.conf import settings
 from django.db import connections
 from granian.constants import Interfaces
 from granian.log import LogLevels
@@ -73,8 +72,7 @@ class Server(MPServer):
         # The collector then neither walks nor copies all that was imported, in any worker.
         gc.freeze()
         yield
-        if not settings.REDIS_URL:
-            self._timer.start()
+        self._timer.start()
 
     def signal_handler_reload(self, *args: Any, **kwargs: Any) -> None:
         """Stop on a hang-up: closing the terminal should leave no server behind."""

@@ -1,26 +1,24 @@
 """Settings. Every environment variable is optional; docs/deployment.md lists them."""
 
-from ipaddress import ip_network
+import os
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 
+from config import environment as env
 from config.home import load_secret_key, locate_database, open_home
 
 # Lets the admin's classes take the type arguments that mypy asks for.
 django_stubs_ext.monkeypatch()
 
-env = environ.Env()
-
-SLOPEWISE_HOME = open_home(env.str("SLOPEWISE_HOME", ""))
-SECRET_KEY = env.str("SECRET_KEY", "") or load_secret_key(SLOPEWISE_HOME)
+SLOPEWISE_HOME = env.read("SLOPEWISE_HOME", open_home)
+SECRET_KEY = os.environ.get("SECRET_KEY") or load_secret_key(SLOPEWISE_HOME)
 DEBUG = False
 # Where links in e-mail point. It is never taken from a request, whose Host anyone can set.
-SITE_URL = (env.str("SITE_URL", "") or "http://127.0.0.1:8000").rstrip("/")
-ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=[]) or [
+SITE_URL = env.read("SITE_URL", env.parse_site_url, "http://127.0.0.1:8000")
+ALLOWED_HOSTS = env.read("ALLOWED_HOSTS", env.parse_hosts) or [
     *("localhost", "127.0.0.1", "[::1]"),
-    urlsplit(SITE_URL).hostname,
+    str(urlsplit(SITE_URL).hostname),
 ]
 if SITE_URL.startswith("https://"):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
@@ -28,15 +26,15 @@ if SITE_URL.startswith("https://"):
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 # Our middleware drops this header unless it comes from one of the trusted proxies.
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-TRUSTED_PROXIES = [
-    ip_network(item, strict=False) for item in env.list("TRUSTED_PROXIES", default=[])
-]
-RATE_LIMIT_FACTOR = env.float("SLOPEWISE_RATE_LIMIT_FACTOR", 1.0)
+TRUSTED_PROXIES = env.read("TRUSTED_PROXIES", env.parse_networks)
+RATE_LIMIT_FACTOR = env.read("SLOPEWISE_RATE_LIMIT_FACTOR", env.parse_factor, "1")
 
-globals().update(env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://"))
-EMAIL_TIMEOUT = 10
+globals().update(env.read("EMAIL_URL", env.parse_email_url, "consolemail://"))
+EMAIL_TIMEOUT = 60
 DEFAULT_FROM_EMAIL = (
-    env.str("EMAIL_FROM", "") or f"Slopewise <slopewise@{urlsplit(SITE_URL).hostname}>"
+    env.read("EMAIL_FROM", env.parse_sender)
+    if os.environ.get("EMAIL_FROM")
+    else f"Slopewise <slopewise@{urlsplit(SITE_URL).hostname}>"
 )
 
 INSTALLED_APPS = [
@@ -96,18 +94,20 @@ TEMPLATES = [
     }
 ]
 
-if env.str("DATABASE_URL", ""):
-    _database = env.db_url("DATABASE_URL")
-else:
-    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": locate_database(SLOPEWISE_HOME)}
+_database = env.read("DATABASE_URL", env.parse_database_url) or {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": locate_database(SLOPEWISE_HOME),
+}
 if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         # FULL makes an acknowledged answer survive a power cut, not only a crash.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # On macOS that also takes fullfsync, which other systems ignore.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
 else:
+    _database["ENGINE"] = "common.postgresql"
     _database["OPTIONS"] = {
         "connect_timeout": 5,
         "prepare_threshold": 2,
@@ -132,7 +132,7 @@ WHITENOISE_USE_FINDERS = True
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
 
-CORS_ALLOWED_ORIGINS = env.list("CORS_ALLOWED_ORIGINS", default=[])
+CORS_ALLOWED_ORIGINS = env.read("CORS_ALLOWED_ORIGINS", env.parse_origins)
 CORS_EXPOSE_HEADERS = ["ETag", "Retry-After"]
 CORS_ALLOW_HEADERS = ["authorization", "content-type", "if-none-match"]
 CORS_URLS_REGEX = r"^/api/"
@@ -163,28 +163,35 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
-REDIS_URL = env.str("REDIS_URL", "")
-CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+REDIS_URL = env.read("REDIS_URL", env.parse_redis_url)
+CELERY_BROKER_URL = env.to_broker_url(REDIS_URL) or "memory://localhost/"
 CELERY_TASK_ALWAYS_EAGER = not REDIS_URL
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 5}
 # Every job finds its own work in the database, so beat has nothing to remember.
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
-SECONDS_BETWEEN_RUNS = {
-    "review.tasks.find_unscheduled": 2,
-    "quizzes.regrading.tasks.advance_regrades": 2,
-    "authoring.insight.tasks.survey_learners": 3,
-    "accounts.mailing.tasks.send_letters": 5,
-    "review.practice.tasks.train_learner_model": 5,
-    "review.tasks.send_reminders": 60,
-    "feedback.tasks.send_daily_digest": 300,
-    "records.tasks.clear_idle_guests": 600,
+# The seconds between each job's runs. Without Celery, each group of jobs has a thread of its own,
+# so a long job holds up only its own group.
+JOB_GROUPS = {
+    # `serve` runs these even where there is Celery, so that mail never queues behind other jobs.
+    "mail": {"accounts.mailing.tasks.send_letters": 5},
+    "short": {
+        "review.tasks.find_unscheduled": 2,
+        "review.tasks.send_reminders": 60,
+        "feedback.tasks.send_daily_digest": 300,
+    },
+    "long": {
+        "quizzes.regrading.tasks.advance_regrades": 2,
+        "authoring.insight.tasks.survey_learners": 3,
+        "review.practice.tasks.train_learner_model": 5,
+        "records.tasks.clear_idle_guests": 600,
+    },
 }
 CELERY_BEAT_SCHEDULE = {
     # A run that nobody has picked up is dropped, since the next one does the same work.
     task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 30)}}
-    for task, seconds in SECONDS_BETWEEN_RUNS.items()
+    for task, seconds in (JOB_GROUPS["short"] | JOB_GROUPS["long"]).items()
 }
 
 LOGGING = {
@@ -196,6 +203,8 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
-        "slopewise.requests": {"level": "INFO" if env.bool("LOG_REQUESTS", False) else "WARNING"},
+        "slopewise.requests": {
+            "level": "INFO" if env.read("LOG_REQUESTS", env.parse_switch) else "WARNING"
+        },
     },
 }

@@ -1,31 +1,39 @@
-"""Runs Celery's beat schedule on one thread, for a site without Redis."""
+"""Runs background jobs on threads of `serve`: mail always, and the rest if there is no Redis."""
 
 import threading
 import time
+from collections.abc import Mapping
 
 from django.conf import settings
 from django.db import close_old_connections, connections
 from django.utils.module_loading import import_string
 
+_SECONDS_TO_FINISH = 10
+
 
 class Timer:
     def __init__(self) -> None:
         self._stopping = threading.Event()
-        self._thread: threading.Thread | None = None
+        self._threads: list[threading.Thread] = []
 
     def start(self) -> None:
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=_run_jobs, args=[self._stopping], daemon=True)
-        self._thread.start()
+        self._threads = [
+            threading.Thread(target=_run_jobs, args=[jobs, self._stopping], name=name, daemon=True)
+            for name, jobs in settings.JOB_GROUPS.items()
+            if name == "mail" or not settings.REDIS_URL
+        ]
+        for thread in self._threads:
+            thread.start()
 
     def stop(self) -> None:
         self._stopping.set()
-        if self._thread:
-            self._thread.join(timeout=10)
+        deadline = time.monotonic() + _SECONDS_TO_FINISH
+        for thread in self._threads:
+            thread.join(timeout=max(0.0, deadline - time.monotonic()))
 
 
-def _run_jobs(stopping: threading.Event) -> None:
-    seconds_between = settings.SECONDS_BETWEEN_RUNS
+def _run_jobs(seconds_between: Mapping[str, int], stopping: threading.Event) -> None:
     due_at = dict.fromkeys(seconds_between, 0.0)
     while not stopping.wait(max(0.0, min(due_at.values()) - time.monotonic())):
         task = min(due_at, key=due_at.__getitem__)

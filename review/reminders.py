@@ -43,7 +43,6 @@ def unsubscribe(code: str) -> bool:
     except signing.BadSignature:
         return False
     Learner.objects.filter(pk=learner_id).update(reminders=False)
-    Letter.objects.filter(name__startswith=f"reminder {learner_id} ").update(next_try_at=None)
     return True
 
 
@@ -70,4 +69,5 @@ def _queue_reminder(learner: Learner, due: int, name: str) -> None:
             "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
         },
         useful_for=timedelta(hours=12),
+        is_reminder=True,
     )

@@ -17,6 +17,10 @@ class Letter(models.Model):
     next_try_at = models.DateTimeField(null=True, default=timezone.now, db_index=True)
     give_up_at = models.DateTimeField()
     sent_at = models.DateTimeField(null=True)
+    refused_at = models.DateTimeField(null=True, help_text="When it was refused for good.")
+    is_reminder = models.BooleanField(
+        default=False, help_text="Sent only if its learner still wants reminders at this address."
+    )
 
     def __str__(self) -> str:
         return self.subject

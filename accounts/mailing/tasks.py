@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from accounts.mailing.outbox import send_waiting
+from accounts.mailing.sending import send_waiting
 
 
 @shared_task

@@ -11,6 +11,7 @@ from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
 from accounts.mailing.models import Letter
+from accounts.mailing.sending import MailError
 from config.operations.models import JobRun
 from quizzes.models import Unscheduled
 
@@ -42,6 +43,7 @@ class Status:
     unscheduled: int
     lag_seconds: int
     letters_waiting: int
+    letters_refused: int
 
 
 def note_run(*, sender: Any, state: str, retval: object, **details: Any) -> None:
@@ -51,7 +53,9 @@ def note_run(*, sender: Any, state: str, retval: object, **details: Any) -> None
         return
     values: dict[str, datetime | str] = {"last_ran_at": timezone.now()}
     if failed:
-        values |= {"last_failed_at": timezone.now(), "failure": type(retval).__name__}
+        # Other errors' messages may quote a row.
+        failure = str(retval) if isinstance(retval, MailError) else type(retval).__name__
+        values |= {"last_failed_at": timezone.now(), "failure": failure[:100]}
     # The job may have failed because the database is away.
     with suppress(DatabaseError, InterfaceError):
         JobRun.objects.update_or_create(name=sender.name, defaults=values)
@@ -64,11 +68,13 @@ def describe_status() -> Status:
     return Status(
         jobs=[
             Job(task, timedelta(seconds=seconds), runs.get(task))
-            for task, seconds in settings.SECONDS_BETWEEN_RUNS.items()
+            for jobs in settings.JOB_GROUPS.values()
+            for task, seconds in jobs.items()
         ],
         unscheduled=Unscheduled.objects.count(),
         lag_seconds=int((now - oldest).total_seconds()) if oldest else 0,
         letters_waiting=Letter.objects.filter(
             next_try_at__isnull=False, give_up_at__gt=now
         ).count(),
+        letters_refused=Letter.objects.exclude(refused_at=None).count(),
     )

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable
 from http import HTTPStatus
 
-from django.db import DatabaseError, InterfaceError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from accounts.addresses import is_our_proxy
+from config.operations.readiness import Readiness
 
 logger = logging.getLogger("slopewise.requests")
 
@@ -16,13 +16,14 @@ logger = logging.getLogger("slopewise.requests")
 class FrontDoor:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self._get_response = get_response
+        self._readiness = Readiness()
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         # Probes come by plain HTTP and by address, so they go before the checks on both.
         if request.path == "/healthz":
             return JsonResponse({"status": "alive"})
         if request.path == "/readyz":
-            return _check_readiness()
+            return _describe_readiness(self._readiness.find_fault())
         if "HTTP_X_FORWARDED_PROTO" in request.META and not is_our_proxy(
             request.META["REMOTE_ADDR"]
         ):
@@ -35,11 +36,6 @@ class FrontDoor:
         return response
 
 
-def _check_readiness() -> HttpResponse:
-    """Redis isn't asked, since the site serves learners fully without it."""
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except (DatabaseError, InterfaceError):
-        return JsonResponse({"status": "no database"}, status=HTTPStatus.SERVICE_UNAVAILABLE)
-    return JsonResponse({"status": "ready"})
+def _describe_readiness(fault: str | None) -> HttpResponse:
+    status = HTTPStatus.SERVICE_UNAVAILABLE if fault else HTTPStatus.OK
+    return JsonResponse({"status": fault or "ready"}, status=status)

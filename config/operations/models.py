@@ -14,3 +14,12 @@ class JobRun(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class WriteProbe(models.Model):
+    """One row that `/readyz` overwrites, to learn whether the database still takes writes."""
+
+    filler = models.BinaryField()
+
+    def __str__(self) -> str:
+        return "write probe"

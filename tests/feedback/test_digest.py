@@ -1,4 +1,4 @@
-from accounts.mailing.outbox import send_waiting
+from accounts.mailing.sending import send_waiting
 from feedback.models import Report
 from feedback.tasks import send_daily_digest
 from tests.feedback.staff import log_in_with

@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.mailing.outbox import send_waiting
+from accounts.mailing.sending import send_waiting
 from courses.models import Lesson
 from feedback.models import Note, Reply, Report
 from tests.feedback.staff import log_in_with

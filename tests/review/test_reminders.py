@@ -3,6 +3,7 @@ import re
 import pytest
 from django.test import Client
 
+from accounts.mailing.models import Letter
 from accounts.mailing.tasks import send_letters
 from review.tasks import send_reminders
 from tests.support.client import Api
@@ -74,3 +75,12 @@ def test_one_post_unsubscribes_but_a_scanners_fetch_does_not(subscriber, count_s
     assert subscriber.get("me/")["reminders"] is True
     assert "Reminders are off" in stranger.post(link, {"List-Unsubscribe": "One-Click"}).text
     assert count_sent_by("2030-03-04 07:00") == 1
+
+
+def test_a_queued_reminder_is_not_sent_once_reminders_are_off(subscriber, clock, mailoutbox):
+    clock("2030-03-03 07:00")
+    send_reminders()
+    assert Letter.objects.filter(is_reminder=True).count() == 1
+    subscriber.patch("me/", {"reminders": False})
+    send_letters()
+    assert [letter for letter in mailoutbox if "to review" in letter.subject] == []

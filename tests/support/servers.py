@@ -7,7 +7,9 @@ import subprocess
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import psycopg
 import redis
 
 from tests.support.needs import need, need_program
@@ -20,21 +22,28 @@ def find_free_port():
 
 
 class OwnRedis:
-    def __init__(self):
+    def __init__(self, *, tls=None):
+        """`tls` is a certificate and its key, for a second port."""
         self.program = need_program("redis-server")
-        self.port = find_free_port()
+        self.port, self.tls_port = find_free_port(), find_free_port()
+        self.socket = Path(tempfile.gettempdir(), f"slopewise-redis-{self.port}.sock")
+        self.options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.options += ["--unixsocket", self.socket]
+        if tls:
+            self.options += ["--tls-port", str(self.tls_port), "--tls-auth-clients", "no"]
+            self.options += ["--tls-cert-file", tls[0], "--tls-key-file", tls[1]]
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self.client = redis.Redis.from_url(self.url)
         self.start()
 
     def start(self):
-        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
-        self.process = subprocess.Popen([self.program, *options], stdout=subprocess.DEVNULL)
+        self.process = subprocess.Popen([self.program, *self.options], stdout=subprocess.DEVNULL)
         wait_for(self._answers)
 
     def stop(self):
         self.process.kill()
         self.process.wait()
+        self.socket.unlink(missing_ok=True)
 
     def _answers(self):
         with suppress(redis.ConnectionError):
@@ -76,3 +85,36 @@ class OwnPostgres:
     def _run(self, program, *arguments):
         command = [self.programs / program, "-D", self.folder, *arguments]
         subprocess.run(command, user=self.user, cwd="/", check=True, stdout=subprocess.DEVNULL)
+
+
+class OwnPgBouncer:
+    """In transaction mode, and forgetting all of a session after each transaction."""
+
+    def __init__(self, database_url):
+        program = need_program("pgbouncer", "/usr/sbin/pgbouncer")
+        target, port = urlsplit(database_url), find_free_port()
+        self.url = f"postgres://{target.username}@127.0.0.1:{port}/site"
+        self.folder = Path(tempfile.mkdtemp(prefix="slopewise-pgbouncer-"))
+        self.folder.chmod(0o755)
+        password = f" password={target.password}" if target.password else ""
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\nsite = host={target.hostname} port={target.port or 5432}"
+            f" dbname={target.path[1:]} user={target.username}{password}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\n"
+            "server_reset_query = DISCARD ALL\nserver_reset_query_always = 1\n"
+        )
+        self.process = subprocess.Popen(
+            [program, "--quiet", self.folder / "pgbouncer.ini"],
+            user="postgres" if os.geteuid() == 0 else None,
+        )
+        wait_for(self._answers)
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+        shutil.rmtree(self.folder)
+
+    def _answers(self):
+        with suppress(psycopg.OperationalError), psycopg.connect(self.url):
+            return True

@@ -8,11 +8,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 import requests
-from aiosmtpd.controller import Controller
-from aiosmtpd.handlers import Message
 
 from tests.support.client import answer_body
 from tests.support.content import LINES, RIGHT, write_course
+from tests.support.mail import MailServer
 from tests.support.servers import OwnPostgres, OwnRedis, find_free_port
 from tests.support.site import Site, list_children, wait_for
 
@@ -166,27 +165,17 @@ def test_a_restart_of_postgres_is_a_503_and_then_all_is_well(cluster):
     assert requests.get(f"{cluster.url}/readyz").ok
 
 
-class Inbox(Message):
-    def __init__(self):
-        super().__init__()
-        self.messages = []
-
-    def handle_message(self, message):
-        self.messages.append(message)
-
-
 def test_mail_waits_for_the_mail_server_and_is_then_sent_once(site):
-    port, inbox = find_free_port(), Inbox()
-    site.environment["EMAIL_URL"] = f"smtp://127.0.0.1:{port}"
+    mail_server = MailServer()
+    site.environment["EMAIL_URL"] = mail_server.url
     server = site.serve()
     assert site.call("auth/reset/", {"email": site.admin_login[0]}).status_code == 202
     wait_for(lambda: "mail waits" in server.log.read_text())
-    mail_server = Controller(inbox, hostname="127.0.0.1", port=port)
     mail_server.start()
     try:
         wait_for(lambda: site.query("SELECT 1 FROM mailing_letter WHERE sent_at IS NOT NULL"))
     finally:
         mail_server.stop()
-    (message,) = inbox.messages
+    (message,) = mail_server.messages
     assert f"{site.url}/reset/#" in message.get_payload(decode=True).decode()
     assert site.query("SELECT body FROM mailing_letter") == [("",)]

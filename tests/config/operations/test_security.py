@@ -13,7 +13,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts import limits
 from accounts.addresses import find_client_address
 from accounts.mailing.models import Letter
-from accounts.mailing.outbox import send_waiting
+from accounts.mailing.sending import send_waiting
 from accounts.models import Learner
 from common.refusal import Refusal
 from config.logs import JSONFormatter
