@@ -7,6 +7,8 @@ class AuthoringConfig(AppConfig):
 
     def ready(self) -> None:
         from authoring.groups import create_groups
+        from authoring.triggers import create_triggers
 
         # Django sends this only for apps that have models.
         post_migrate.connect(create_groups, sender=apps.get_app_config("courses"))
+        post_migrate.connect(create_triggers, sender=apps.get_app_config("courses"))

@@ -15,7 +15,7 @@ from authoring.parsing.faults import FaultLog
 from authoring.parsing.files import COURSE_FILE, NotText, decode
 from authoring.parsing.folder import DRAFTS_FOLDER, EXPORT_RECORD
 from authoring.stored import open_files, read_settings, reads_the_same
-from courses.editions import hold_edition
+from courses.content_version import lock_content_version
 from courses.models import Asset, Course, Lesson, LessonRevision
 
 
@@ -32,7 +32,7 @@ class Exported:
 
 @transaction.atomic
 def gather_course(course: Course) -> Exported:
-    hold_edition()
+    lock_content_version()
     lessons = list_lessons(course)
     shown = [lesson.live or lesson.latest for lesson in lessons]
     drafts = [lesson.draft for lesson in lessons if lesson.live and lesson.draft]

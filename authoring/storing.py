@@ -13,7 +13,7 @@ from authoring.parsing.faults import Fault, Faulty, raise_errors
 from authoring.parsing.files import File
 from authoring.parsing.lesson import ParsedLesson
 from authoring.parsing.questions import OwnQuestion
-from courses.editions import begin_edition
+from courses.content_version import lock_content_version
 from courses.models import (
     PUBLIC_STATUSES,
     Asset,
@@ -40,7 +40,7 @@ class Change:
 
 def lock_content() -> None:
     """Make writers take turns: two edits that are each sound could together form a loop."""
-    begin_edition()
+    lock_content_version()
 
 
 def store_lessons(

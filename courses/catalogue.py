@@ -8,7 +8,7 @@ from http import HTTPStatus
 from django.db.models import Q
 
 from common.refusal import Refusal
-from courses.editions import kept_per_edition
+from courses.content_version import cached_until_content_changes
 from courses.graph import natural_key
 from courses.models import PUBLIC_STATUSES, Lesson, LessonRevision, Prerequisite
 
@@ -47,7 +47,7 @@ def find_public_lesson(code: str, field: str = "code") -> tuple[Lesson, LessonRe
     return lesson, lesson.live
 
 
-@kept_per_edition(1)
+@cached_until_content_changes(1)
 def list_entries() -> Sequence[Entry]:
     """Return the public lessons, course by course, in reading order."""
     lessons = Lesson.objects.public()

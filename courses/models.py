@@ -165,13 +165,13 @@ class CourseFile(models.Model):
         return self.path
 
 
-class Edition(models.Model):
+class ContentVersion(models.Model):
     """The one row that changes whenever any course, lesson or question does."""
 
     stamp = models.CharField(max_length=32)
 
     class Meta:
-        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_edition")]
+        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_content_version")]
 
     def __str__(self) -> str:
         return self.stamp

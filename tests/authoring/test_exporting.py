@@ -12,7 +12,7 @@ from authoring.bundled import list_bundled_folders
 from authoring.importing import import_courses
 from authoring.parsing.faults import Faulty
 from authoring.stored import read_settings
-from courses.models import Course, Edition
+from courses.models import ContentVersion, Course
 from tests.authoring.steps import change_course, course_url, find, read_html, save, upload
 from tests.support.content import LINES, lesson, question
 
@@ -242,6 +242,6 @@ def test_what_is_no_zip_of_a_course_says_so(admin_client, monkeypatch):
 
 def test_an_export_leaves_what_processes_have_kept_in_use(publish, tmp_path):
     publish(LINES)
-    stamp = Edition.objects.get().stamp
+    stamp = ContentVersion.objects.get().stamp
     export(tmp_path / "exported")
-    assert Edition.objects.get().stamp == stamp
+    assert ContentVersion.objects.get().stamp == stamp

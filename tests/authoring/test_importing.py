@@ -5,7 +5,7 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 
 from authoring.parsing.faults import Faulty
-from courses.models import Course, Edition, Lesson
+from courses.models import ContentVersion, Course, Lesson
 from quizzes.models import Question
 from tests.support.content import LINES, lesson, question, write_course
 
@@ -21,7 +21,7 @@ def dump_content():
     return {
         model: list(model.objects.order_by("pk").values())
         for model in models
-        if model is not Edition
+        if model is not ContentVersion
     }
 
 

@@ -8,7 +8,6 @@ from django.db.models import OuterRef
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Learner
-from courses.editions import begin_edition
 from courses.models import Course, Lesson, LessonRevision, Prerequisite
 from quizzes.models import Placement, Question, QuestionRevision, Variant
 from review.models import Card
@@ -26,7 +25,7 @@ def count_queries(learner, calls):
     for path in calls:
         learner.get(path)
         # So that nothing is served from what the last call kept of the courses.
-        begin_edition()
+        Course.objects.update(summary=path)
         with CaptureQueriesContext(connection) as queries:
             learner.get(path)
         counts[path] = len(queries)
@@ -77,7 +76,6 @@ def add_a_chain_of_lessons(count, questions_each):
     Card.objects.bulk_create(
         Card(learner=learner, question=item, **state, **days) for item in questions
     )
-    begin_edition()
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
 
