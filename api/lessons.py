@@ -12,7 +12,7 @@ from api.base import LearnerView, OpenView, Serializer
 from api.fields import MomentField
 from api.questions import LessonLinkSerializer, QuestionSerializer
 from courses.catalogue import LessonLink, find_public_lesson, list_neighbours
-from courses.editions import kept_per_edition
+from courses.content_version import cached_until_content_changes
 from courses.models import Course, Lesson
 from quizzes.events import log_event
 from quizzes.lessons import LessonBody, assemble_bodies
@@ -93,7 +93,7 @@ class LessonView(OpenView):
         return HttpResponse(body, content_type="application/json")
 
 
-@kept_per_edition(100)
+@cached_until_content_changes(100)
 def _write_lesson(code: str) -> tuple[Course, bytes]:
     lesson, revision = find_public_lesson(code)
     (body,) = assemble_bodies([revision])

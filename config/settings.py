@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "corsheaders",
+    "django_ace",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "rest_framework",

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from django.db.models import QuerySet
 
-from courses.editions import kept_per_edition
+from courses.content_version import cached_until_content_changes
 from courses.markup.html import to_plain_text
 from quizzes.grading.kinds.base import Kind, Response
 from quizzes.grading.kinds.registry import KINDS
@@ -63,7 +63,7 @@ def select_rekeyed_questions() -> QuerySet[Question]:
     return Question.objects.filter(pk__in=edits.values("question"))
 
 
-@kept_per_edition(1)
+@cached_until_content_changes(1)
 def load_corrections() -> Corrections:
     edits = Edit.objects.filter(question__in=select_rekeyed_questions()).select_related("after")
     corrections = {}

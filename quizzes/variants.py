@@ -8,7 +8,7 @@ from http import HTTPStatus
 
 from common.refusal import Refusal
 from courses.catalogue import LessonLink
-from courses.editions import kept_per_edition
+from courses.content_version import cached_until_content_changes
 from quizzes.grading.kinds.base import Face, Kind, Response
 from quizzes.grading.kinds.registry import KINDS
 from quizzes.grading.results import Marking
@@ -132,7 +132,7 @@ class _Pool:
     names: list[str]
 
 
-@kept_per_edition(1)
+@cached_until_content_changes(1)
 def _get_pools() -> dict[int, _Pool]:
     """Return the live questions' variants, by question, as far as any have been asked for."""
     return {}

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from accounts.models import MAX_DAILY_LIMIT, Learner
 from common.prepared import prepared
 from courses.catalogue import LessonLink
-from courses.editions import kept_per_edition
+from courses.content_version import cached_until_content_changes
 from courses.graph import measure_depths
 from courses.models import Lesson, Prerequisite
 from quizzes.variants import Shown, show_questions
@@ -109,7 +109,7 @@ def _select_todays(learner_id: int, today: date) -> QuerySet[Card, tuple[Any, ..
     )
 
 
-@kept_per_edition(1)
+@cached_until_content_changes(1)
 def _measure_lesson_depths() -> dict[int, int]:
     needs = defaultdict(list)
     for lesson_id, needed_id in Prerequisite.objects.values_list("lesson_id", "needs_id"):

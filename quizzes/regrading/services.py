@@ -11,7 +11,6 @@ from django.utils import timezone
 from accounts.models import Learner
 from common.digest import digest_of
 from common.refusal import Refusal
-from courses.editions import begin_edition
 from quizzes.grading.results import GRADER_VERSION
 from quizzes.models import Edit, Mark
 from quizzes.regrading.keys import Keys, load_keys
@@ -33,7 +32,6 @@ def declare(edit: Edit, is_same_question: bool | None) -> None:
     """Record the author's word on an edit. None leaves it to the rule."""
     if is_same_question and not edit.same_data:
         raise Refusal("other_data", "The data changed, so earlier answers can't be carried over.")
-    begin_edition()
     Edit.objects.filter(pk=edit.pk).update(declared=is_same_question)
 
 
