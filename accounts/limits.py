@@ -4,15 +4,16 @@ import hashlib
 import logging
 import math
 import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum
 from functools import cache
 from http import HTTPStatus
+from typing import TypeVar
 
 from django.conf import settings
-from limits import RateLimitItemPerSecond
 from limits.errors import StorageError
-from limits.storage import MemoryStorage, RedisStorage
-from limits.strategies import FixedWindowRateLimiter
+from limits.storage import MemoryStorage, RedisStorage, Storage
 
 from common.refusal import Refusal
 
@@ -20,11 +21,22 @@ MINUTE, HOUR = 60, 3600
 # After a failure Redis is left alone for so long, so that requests don't each wait for it.
 _REST_SECONDS = 15
 
+Result = TypeVar("Result")
+
 logger = logging.getLogger(__name__)
 
 
-class Limit(Enum):
-    """How many, in how many seconds. Those by address leave room for a class of 300."""
+@dataclass(frozen=True)
+class Rate:
+    """How many are allowed in how many seconds. Rates with different labels count apart."""
+
+    label: str
+    amount: int
+    seconds: int
+
+
+class Limit(Rate, Enum):
+    """Those by address leave room for a class of 300."""
 
     GUESTS_BY_ADDRESS = "guests", 1000, HOUR
     SIGNUPS_BY_ADDRESS = "signups", 900, HOUR
@@ -51,31 +63,30 @@ class TooMany(Refusal):
 
 class _Counters:
     def __init__(self, redis_url: str) -> None:
-        self.local = FixedWindowRateLimiter(MemoryStorage())
+        self._local = MemoryStorage()
         self._shared = None
         self._resting_until = 0.0
         if redis_url:
-            storage = RedisStorage(
+            self._shared = RedisStorage(
                 redis_url.replace("unix://", "redis+unix://", 1),
                 wrap_exceptions=True,
                 socket_timeout=0.25,
                 socket_connect_timeout=0.25,
             )
-            self._shared = FixedWindowRateLimiter(storage)
 
-    def hit(self, item: RateLimitItemPerSecond, *key: str) -> float | None:
-        """Count one, and return the time at which to try again if that is too many."""
-        # The local count always runs, so that emptying Redis resets nothing.
-        if not self.local.hit(item, *key):
-            return self.local.get_window_stats(item, *key).reset_time
+    def apply(self, action: Callable[[Storage], Result]) -> list[Result]:
+        """Act on this process's counts, and on Redis's if it answers.
+
+        The local counts always run, so that emptying Redis resets nothing.
+        """
+        results = [action(self._local)]
         if self._shared and time.monotonic() >= self._resting_until:
             try:
-                if not self._shared.hit(item, *key):
-                    return self._shared.get_window_stats(item, *key).reset_time
+                results.append(action(self._shared))
             except StorageError:
                 logger.warning("Redis doesn't answer, so rate limits hold for each process only.")
                 self._resting_until = time.monotonic() + _REST_SECONDS
-        return None
+        return results
 
 
 @cache
@@ -83,10 +94,60 @@ def get_counters() -> _Counters:
     return _Counters(settings.REDIS_URL)
 
 
-def count(limit: Limit, who: str) -> None:
-    """Count one request, and raise TooMany if it is past the limit."""
-    name, amount, seconds = limit.value
-    item = RateLimitItemPerSecond(max(1, round(amount * settings.RATE_LIMIT_FACTOR)), seconds)
-    reset_at = get_counters().hit(item, name, hashlib.sha256(who.encode()).hexdigest()[:32])
-    if reset_at is not None:
-        raise TooMany(max(1, math.ceil(reset_at - time.time())))
+def count(rate: Rate, who: str) -> None:
+    """Count one, or raise TooMany and count nothing if that would be past the limit."""
+    if wait_seconds := spend(rate, who, 1):
+        refund(rate, who)
+        raise TooMany(wait_seconds)
+
+
+def spend(rate: Rate, who: str, amount: int) -> int:
+    """Count an amount. Return the seconds to wait if the total is past the limit, and else 0."""
+    key = _make_key(rate, who)
+
+    def add(storage: Storage) -> int:
+        is_past = storage.incr(key, rate.seconds, amount=amount) > _scale(rate)
+        return _find_wait(storage, key) if is_past else 0
+
+    return max(get_counters().apply(add))
+
+
+def check(rate: Rate, who: str) -> None:
+    """Raise TooMany if the limit is used up. This counts nothing."""
+    key = _make_key(rate, who)
+
+    def read(storage: Storage) -> int:
+        return _find_wait(storage, key) if storage.get(key) >= _scale(rate) else 0
+
+    if wait_seconds := max(get_counters().apply(read)):
+        raise TooMany(wait_seconds)
+
+
+def refund(rate: Rate, who: str) -> None:
+    """Take back one that was counted."""
+    key = _make_key(rate, who)
+
+    def subtract(storage: Storage) -> None:
+        # Below zero means that the window ended meanwhile.
+        if storage.incr(key, rate.seconds, amount=-1) < 0:
+            storage.clear(key)
+
+    get_counters().apply(subtract)
+
+
+def forget(rate: Rate, who: str) -> None:
+    key = _make_key(rate, who)
+    get_counters().apply(lambda storage: storage.clear(key))
+
+
+def _make_key(rate: Rate, who: str) -> str:
+    return f"{rate.label}/{rate.seconds}/{hashlib.sha256(who.encode()).hexdigest()[:32]}"
+
+
+def _scale(rate: Rate) -> int:
+    factor: float = settings.RATE_LIMIT_FACTOR
+    return max(1, round(rate.amount * factor))
+
+
+def _find_wait(storage: Storage, key: str) -> int:
+    return max(1, math.ceil(storage.get_expiry(key) - time.time()))

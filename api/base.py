@@ -9,10 +9,11 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.permissions import SAFE_METHODS, AllowAny
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.addresses import find_client_address
-from accounts.limits import Limit, count
+from accounts.limits import Rate, count, refund
 from accounts.models import Learner
 from api.parsers import check_storable
 
@@ -28,14 +29,21 @@ class AlwaysJSON(DefaultContentNegotiation):
 
 class View(APIView):
     content_negotiation_class = AlwaysJSON
-    # Counts every request but a GET, by the client's address.
-    limit: Limit | None = None
+    # Counts every request but a GET, by the client's address, unless it is refused.
+    limit: Rate | None = None
+    _is_counted = False
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         check_storable(kwargs)
         if self.limit and request.method not in SAFE_METHODS:
             count(self.limit, find_client_address(request))
+            self._is_counted = True
+
+    def handle_exception(self, exc: Exception) -> Response:
+        if self.limit and self._is_counted:
+            refund(self.limit, find_client_address(self.request))
+        return super().handle_exception(exc)
 
     def read_body(self, serializer: type[Serializer], **options: Any) -> dict[str, Any]:
         return validate(serializer, self.request.data, **options)

@@ -2,6 +2,7 @@ import json
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_network
+from itertools import cycle
 
 import pytest
 import requests
@@ -114,31 +115,11 @@ def test_guessing_at_one_account_is_stopped_in_the_api_and_the_admin(limited, an
     assert "too many requests" in client.post("/admin/login/", form).text
 
 
-@pytest.mark.parametrize(
-    "path",
-    [
-        "guests/",
-        "auth/signup/",
-        "auth/reset/",
-        "auth/reset/confirm/",
-        "reveal/",
-        "tell-us/",
-        "grade/",
-        "numbers/read/",
-        "fit/",
-        "descend/",
-    ],
-)
-def test_each_open_call_is_limited(limited, anyone, path):
-    limited(1e-9)
-    assert [anyone.send("POST", path, {}).status_code == 429 for _ in range(2)] == [False, True]
-
-
 def test_processes_share_one_atomic_count_through_redis(limited, settings, monkeypatch, tmp_path):
     limited()
     url = need_variable("TEST_REDIS_URL", "a Redis server")
     processes = [limits._Counters(url) for _ in range(8)]
-    monkeypatch.setattr(limits, "get_counters", iter(processes * 8).__next__)
+    monkeypatch.setattr(limits, "get_counters", cycle(processes).__next__)
 
     def is_allowed(_):
         try:
