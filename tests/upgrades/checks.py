@@ -1,0 +1,69 @@
+"""Runs inside an upgraded site's own process, with the clock set back to the day of its record."""
+
+import json
+from pathlib import Path
+
+import time_machine
+from django.conf import settings
+from django.core import mail
+from django.core.management import call_command
+from django.test import Client
+from django.test.utils import setup_test_environment
+from django.utils.module_loading import import_string
+
+from courses.models import Lesson
+from tests.support.client import Api
+
+
+def check_site(release):
+    record = json.loads(Path(release, "record.json").read_text())
+    setup_test_environment()
+    with time_machine.travel(record["moment"]):
+        check_replies(record)
+        for sent in record["sent"]:
+            Api(sent["token"]).post("answers/", sent["body"], 200)
+        call_command("rebuild", verbosity=0)
+        check_replies(record)
+        check_staff_pages(record)
+        check_jobs_and_mail(record)
+        Api().post("auth/reset/confirm/", {"code": record["reset_code"], "password": "new phrase"})
+        Api().post("auth/login/", record["login"] | {"password": "new phrase"})
+
+
+def check_replies(record):
+    changes = []
+    for reply in record["replies"]:
+        now = Api(reply["token"]).get(reply["path"])
+        changes += list_changes(reply["body"], now, reply["path"])
+    assert not changes, "\n".join(changes)
+
+
+def list_changes(old, new, where):
+    """Replies may gain fields. Anything else is a change."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        pairs = [(old[name], new.get(name, "<gone>"), f"{where}.{name}") for name in old]
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        pairs = [(item, new[at], f"{where}[{at}]") for at, item in enumerate(old)]
+    else:
+        return [] if old == new else [f"{where}: {old!r} became {new!r}"]
+    return [change for pair in pairs for change in list_changes(*pair)]
+
+
+def check_staff_pages(record):
+    author = Client()
+    author.cookies["sessionid"] = record["session"]
+    lesson = Lesson.objects.get(code="T.1")
+    assert (
+        "A paragraph that waits." in author.get(f"/admin/courses/lesson/{lesson.pk}/change/").text
+    )
+    assert "reviewer@example.com" in author.get(f"/admin/courses/lesson/{lesson.pk}/history/").text
+    assert "The key was wrong." in author.get("/admin/feedback/report/1/change/").text
+
+
+def check_jobs_and_mail(record):
+    for jobs in settings.JOB_GROUPS.values():
+        for task in jobs:
+            import_string(task).apply(throw=True)
+    letters = [letter.body for letter in mail.outbox if letter.to == [record["login"]["email"]]]
+    assert any("to review today" in body for body in letters), letters
+    assert any(record["reset_code"] in body for body in letters), letters
