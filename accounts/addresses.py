@@ -1,7 +1,9 @@
 """Whose request this is, as far as the network can tell."""
 
 import re
+from collections.abc import Mapping
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -10,9 +12,16 @@ _WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|([\d.]+):\d+")
 
 
 def find_client_address(request: HttpRequest) -> str:
-    """Return the nearest address that isn't one of our own proxies. Anything beyond is hearsay."""
-    nearest = str(request.META.get("REMOTE_ADDR", ""))
-    forwarded = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
+    return read_client_address(request.META)
+
+
+def read_client_address(environ: Mapping[str, Any]) -> str:
+    """Return the nearest address that isn't one of our own proxies.
+
+    Anything further along in X-Forwarded-For is the client's own claim.
+    """
+    nearest = str(environ.get("REMOTE_ADDR", ""))
+    forwarded = environ.get("HTTP_X_FORWARDED_FOR", "").split(",")
     while forwarded and is_our_proxy(nearest):
         nearest = forwarded.pop().strip() or nearest
     address = _read_address(nearest)

@@ -2,8 +2,13 @@
 
 from collections.abc import Callable
 from http import HTTPStatus
+from typing import Any
 
 from django.conf import settings
+from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
+from django.core.handlers.wsgi import WSGIRequest
+from django.db import close_old_connections
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from api.problems import MEDIA_TYPE, describe
@@ -23,6 +28,14 @@ class BodyLimit:
         if refusal is None:
             return self._get_response(request)
         return JsonResponse(describe(refusal), status=refusal.status, content_type=MEDIA_TYPE)
+
+
+def is_from_staff(environ: dict[str, Any]) -> bool:
+    """Tell from the headers alone, so that a stranger's large upload is never read."""
+    close_old_connections()
+    request = WSGIRequest(dict(environ))
+    request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+    return get_user(request).is_staff
 
 
 def _check(request: HttpRequest) -> Refusal | None:

@@ -94,31 +94,37 @@ def handle_exception(error: Exception, context: object) -> Response | None:
 @csrf_exempt
 def answer_unknown_path(request: HttpRequest) -> HttpResponse:
     detail = "There is no such call. Addresses end in a slash; /api/v1/docs/ lists them."
-    return _respond(HTTPStatus.NOT_FOUND, "not_found", detail)
+    return respond_with_problem(HTTPStatus.NOT_FOUND, "not_found", detail)
 
 
 def answer_bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
         detail = "This site doesn't answer to that Host. Its operator can add it to ALLOWED_HOSTS."
-        return _respond(HTTPStatus.BAD_REQUEST, "bad_host", detail)
+        return respond_with_problem(HTTPStatus.BAD_REQUEST, "bad_host", detail)
     if request.path.startswith("/api/"):
-        return _respond(HTTPStatus.BAD_REQUEST, "bad_request", "The request is malformed.")
+        return respond_with_problem(
+            HTTPStatus.BAD_REQUEST, "bad_request", "The request is malformed."
+        )
     return defaults.bad_request(request, exception)
 
 
 def answer_server_error(request: HttpRequest) -> HttpResponse:
     if isinstance(sys.exception(), OperationalError | InterfaceError):
-        detail = "The database can't be reached just now. It is safe to send the request again."
-        response = _respond(HTTPStatus.SERVICE_UNAVAILABLE, "unavailable", detail)
-        response["Retry-After"] = RETRY_AFTER_SECONDS
-        return response
+        return respond_unavailable("The database can't be reached just now.")
     if request.path.startswith("/api/"):
         detail = "Something failed on our side. It is safe to send the request again."
-        return _respond(HTTPStatus.INTERNAL_SERVER_ERROR, "server_error", detail)
+        return respond_with_problem(HTTPStatus.INTERNAL_SERVER_ERROR, "server_error", detail)
     return defaults.server_error(request)
 
 
-def _respond(status: int, code: str, detail: str) -> HttpResponse:
+def respond_unavailable(cause: str) -> HttpResponse:
+    detail = f"{cause} It is safe to send the request again."
+    response = respond_with_problem(HTTPStatus.SERVICE_UNAVAILABLE, "unavailable", detail)
+    response["Retry-After"] = RETRY_AFTER_SECONDS
+    return response
+
+
+def respond_with_problem(status: int, code: str, detail: str) -> HttpResponse:
     return JsonResponse(_write(status, code, detail), status=status, content_type=MEDIA_TYPE)
 
 

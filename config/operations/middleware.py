@@ -1,4 +1,4 @@
-"""The outermost layer of every request: probes, the proxy's word, and the request log."""
+"""The outermost layer of every request: probes, trust in a proxy's headers, and the request log."""
 
 import logging
 import time

@@ -77,8 +77,8 @@ def test_one_sender_runs_out_of_reports_without_silencing_the_class(
         statuses = [sender.send("POST", "tell-us/", body).status_code for _ in range(4)]
         assert statuses == [201, 201, 201, 429]
     # Readers without a token can't be told apart, so they share what is left of the address's 60.
-    statuses = [anyone.send("POST", "tell-us/", body).status_code for _ in range(53)]
-    assert statuses == [201] * 52 + [429]
+    statuses = [anyone.send("POST", "tell-us/", body).status_code for _ in range(55)]
+    assert statuses == [201] * 54 + [429]
 
 
 def test_a_message_past_the_limit_is_refused(anyone, asked):

@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandError
 from accounts.services import create_first_admin
 from authoring.bundled import load_bundled_courses
 from common.database import prepare_database
-from config.server import Server, claim_address
+from config.serving.server import Server, claim_address
 
 
 class Command(BaseCommand):

@@ -1,21 +1,24 @@
 """The web server: granian, with the timer for background jobs."""
 
+import _thread
 import gc
 import socket
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from django.db import connections
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
+from granian.http import HTTP1Settings
 from granian.log import LogLevels
 from granian.server import MPServer
 
 from config.timer import Timer
 
-# More threads only queue for the interpreter and for SQLite's one writer.
-THREADS_PER_WORKER = 4
+_MOST_CONNECTIONS = 10_000
+_MOST_HEADER_BYTES = 32 * 2**10
 
 
 def claim_address(host: str, port: int) -> tuple[str, int]:
@@ -29,15 +32,35 @@ def claim_address(host: str, port: int) -> tuple[str, int]:
     return address, free_port
 
 
+def _make_room_for_connections() -> int:
+    """Raise the limit on open files, often 1,024, and return how many connections fit in it."""
+    if sys.platform == "win32":
+        return _MOST_CONNECTIONS
+    import resource
+
+    files, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # Each connection may need a temporary file too. macOS refuses to go above 10,240.
+    wanted = 10_240 if sys.platform == "darwin" else 3 * _MOST_CONNECTIONS
+    if files == resource.RLIM_INFINITY:
+        return _MOST_CONNECTIONS
+    files = max(files, wanted if most == resource.RLIM_INFINITY else min(wanted, most))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (files, most))
+    return min(_MOST_CONNECTIONS, files * 3 // 4)
+
+
 class Server(MPServer):
     def __init__(self, address: str, port: int, workers: int, on_ready: Callable[[], None]) -> None:
         super().__init__(
-            "config.wsgi:application",
+            "config.asgi:application",
             address=address,
             port=port,
-            interface=Interfaces.WSGI,
+            interface=Interfaces.ASGINL,
             workers=workers,
-            blocking_threads=THREADS_PER_WORKER,
+            backlog=4096,
+            backpressure=_make_room_for_connections(),
+            # While it waits to see which protocol a client speaks, granian keeps no deadline.
+            http=HTTPModes.http1,
+            http1_settings=HTTP1Settings(max_buffer_size=_MOST_HEADER_BYTES),
             websockets=False,
             workers_kill_timeout=5,
             respawn_failed_workers=True,
@@ -60,6 +83,12 @@ class Server(MPServer):
                 self._on_ready()
                 return
 
+    def _stop_workers(self) -> None:
+        super()._stop_workers()  # type: ignore[no-untyped-call]
+        if self.interrupt_signal:
+            # Ctrl-C reaches the workers too, and one that stops first hasn't failed.
+            self.interrupt_children.clear()
+
     def _respawn_workers(self, *args: Any, **kwargs: Any) -> None:
         with self._ready_to_fork():
             super()._respawn_workers(*args, **kwargs)
@@ -74,6 +103,16 @@ class Server(MPServer):
         yield
         self._timer.start()
 
+    def signal_handler_interrupt(self, *args: Any, **kwargs: Any) -> None:
+        """Wake the main thread from another one.
+
+        A handler runs on the main thread between any two of its steps, so it would wait for ever
+        for the event's lock if that thread held it, as it does while it handles a first signal.
+        """
+        if not self.interrupt_signal:
+            self.interrupt_signal = True
+            _thread.start_new_thread(self.main_loop_interrupt.set, ())
+
     def signal_handler_reload(self, *args: Any, **kwargs: Any) -> None:
         """Stop on a hang-up: closing the terminal should leave no server behind."""
-        self.signal_handler_interrupt()  # type: ignore[no-untyped-call]
+        self.signal_handler_interrupt()

@@ -1,0 +1,18 @@
+"""What each web worker loads."""
+
+import sys
+
+from django.core.wsgi import get_wsgi_application
+
+from config.serving.orphans import stop_when_orphaned
+
+handler = get_wsgi_application()
+
+# It imports models, so Django has to be set up first.
+from config.serving.front import Front  # noqa: E402
+
+stop_when_orphaned()
+# A quick request gives up the interpreter at each query, and beside a thread that computes, it
+# waits this long to get it back. Python's default is five times as much.
+sys.setswitchinterval(0.001)
+application = Front(handler)
