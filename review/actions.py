@@ -9,20 +9,19 @@ from accounts.models import Learner
 from accounts.services import lock_learners
 from common.refusal import Refusal
 from quizzes.events import log_event
-from quizzes.log import list_undone
+from quizzes.log import select_counted_answers, select_undone_ids
 from quizzes.models import Answer, Event
 from review.scheduling import catch_up
 
 
 @transaction.atomic
 def undo_rating(learner: Learner, answer_id: UUID | None = None) -> Answer:
-    """Take back the latest self-rating that stands. Naming it makes a retry undo no other."""
+    """Take back the latest self-rating that still counts. With its id, a retry changes nothing."""
     lock_learners([learner.pk])
-    undone = list_undone([learner.pk])
-    rated = learner.answers.filter(marks__rating__isnull=False).order_by("answered_at", "id")
-    if answer_id in undone:
+    if answer_id is not None and answer_id in select_undone_ids(learner.pk):
         return learner.answers.get(pk=answer_id)
-    answer = rated.exclude(pk__in=undone).last()
+    rated = select_counted_answers(learner.pk).filter(marks__rating__isnull=False)
+    answer = rated.order_by("answered_at", "id").last()
     if answer is None or answer_id not in (None, answer.pk):
         raise Refusal(
             "nothing_to_undo",

@@ -1,12 +1,14 @@
-"""Derives every card again from the log, while the site is serving. It marks nothing."""
+"""Derives every card again from the log, while the site is serving. It changes no mark."""
 
-import time
+from collections.abc import Sequence
 
-from django.db import connection, transaction
+from django.db import transaction
 
 from accounts.models import Learner
 from accounts.services import lock_learners
-from review.scheduling import mark_all_unscheduled, schedule_batch
+from common.inserting import insert
+from quizzes.log import CardKey, note_unscheduled
+from review.scheduling import BATCH_SIZE, catch_up, list_cards_to_replay
 
 LEARNERS_AT_ONCE = 20
 
@@ -14,23 +16,18 @@ LEARNERS_AT_ONCE = 20
 def rebuild_cards() -> int:
     """Return the number of learners. Progress is read from the cards, so it follows."""
     count = last_id = 0
-    while learner_ids := _mark_next_learners(last_id):
-        more = True
-        while more:
-            started = time.monotonic()
-            more = schedule_batch(learner_ids)
-            if connection.vendor == "sqlite":
-                # SQLite's waiting writers poll and don't queue, so they need gaps to get in by.
-                time.sleep((time.monotonic() - started) / 5)
-        count, last_id = count + len(learner_ids), max(learner_ids)
+    all_ids = Learner.objects.order_by("pk").values_list("pk", flat=True)
+    while learner_ids := list(all_ids.filter(pk__gt=last_id)[:LEARNERS_AT_ONCE]):
+        cards = list_cards_to_replay(*learner_ids)
+        for start in range(0, len(cards), BATCH_SIZE):
+            _request_replay(cards[start : start + BATCH_SIZE])
+            catch_up(*learner_ids)
+        count, last_id = count + len(learner_ids), learner_ids[-1]
     return count
 
 
 @transaction.atomic
-def _mark_next_learners(last_id: int) -> list[int]:
-    following = Learner.objects.filter(pk__gt=last_id).order_by("pk")[:LEARNERS_AT_ONCE]
-    learner_ids = list(following.values_list("pk", flat=True))
-    # The locks keep a learner from being deleted between the reading and the writing.
-    lock_learners(learner_ids)
-    mark_all_unscheduled(*learner_ids)
-    return learner_ids
+def _request_replay(cards: Sequence[CardKey]) -> None:
+    # A learner may have been deleted since their cards were listed.
+    present = {row[0] for row in lock_learners(list({learner for learner, _ in cards}))}
+    insert(note_unscheduled(card for card in cards if card[0] in present))

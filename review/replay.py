@@ -1,38 +1,12 @@
-"""Derives a card from one learner's log for one question. The order of arrival plays no part."""
+"""Derives a card from one learner's history of one question. The order of arrival plays no part."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from uuid import UUID
 
 from quizzes.grading.results import Rating
+from quizzes.history import History, PastAnswer
 from review import memory
-
-
-@dataclass(frozen=True)
-class Try:
-    id: UUID
-    at: datetime
-    study_date: date
-    correct: bool
-    own_rating: Rating | None = None
-    hints_used: int = 0
-    saw_solution: bool = False
-
-
-@dataclass(frozen=True)
-class Help:
-    at: datetime
-    study_date: date
-    is_solution: bool
-
-
-@dataclass
-class History:
-    tries: list[Try] = field(default_factory=list)
-    help: list[Help] = field(default_factory=list)
-    undone: set[UUID] = field(default_factory=set)
-    suspended: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,56 +29,49 @@ class CardState:
     suspended: bool
 
 
-def rate(attempt: Try, help_given: Iterable[Help]) -> Rating:
-    if attempt.own_rating is not None:
-        return attempt.own_rating
-    before = [
-        item
-        for item in help_given
-        if item.study_date == attempt.study_date and item.at <= attempt.at
-    ]
-    if not attempt.correct or attempt.saw_solution or any(item.is_solution for item in before):
+def rate(answer: PastAnswer) -> Rating:
+    if answer.own_rating is not None:
+        return answer.own_rating
+    if not answer.correct or answer.saw_solution:
         return Rating.AGAIN
-    return Rating.HARD if attempt.hints_used or before else Rating.GOOD
+    return Rating.HARD if answer.hints_used else Rating.GOOD
+
+
+def pick_reviews(answers: Iterable[PastAnswer]) -> Iterator[PastAnswer]:
+    """Yield the answers that move a card: the first of each study date."""
+    reviewed_on = date.min
+    for answer in answers:
+        # Flying west can put a later answer on an earlier date. That is no new day either.
+        if answer.study_date > reviewed_on:
+            reviewed_on = answer.study_date
+            yield answer
 
 
 def replay(history: History, preferences: Preferences, seed: str) -> CardState | None:
-    """Return the card, or None if no answer stands."""
+    """Return the card, or None if no answer counts."""
+    answers = history.counted_answers
+    reviews = [(answer, rate(answer)) for answer in pick_reviews(answers)]
     state: memory.Memory | None = None
-    known: Try | None = None
-    reviews = lapses = 0
-    recalled = False
-    missed_on = None
-    for attempt in sorted(history.tries, key=lambda attempt: (attempt.at, attempt.id)):
-        if attempt.id in history.undone:
-            continue
-        # Flying west can put a later answer on an earlier date. That is no new day either.
-        if state is None or attempt.study_date > state.reviewed_on:
-            rating = rate(attempt, history.help)
-            missed = rating is Rating.AGAIN
-            lapses += missed and state is not None
-            recalled |= not missed and known is not None
-            missed_on = attempt.study_date if missed else None
-            state = memory.review(state, rating, attempt.study_date, preferences.retention)
-            reviews += 1
-        elif attempt.correct:
-            missed_on = None
-        if attempt.correct and known is None:
-            known = attempt
+    for answer, rating in reviews:
+        state = memory.review(state, rating, answer.study_date, preferences.retention)
     if state is None:
         return None
+    right = [answer for answer in answers if answer.correct]
+    remembered = [answer for answer, rating in reviews if rating is not Rating.AGAIN]
+    last_review, last_rating = reviews[-1]
+    is_put_right = bool(right) and right[-1] > last_review
     days = memory.spread(
-        state.interval_days, preferences.longest_interval_days, f"{seed}:{reviews}"
+        state.interval_days, preferences.longest_interval_days, f"{seed}:{len(reviews)}"
     )
     return CardState(
         due=state.reviewed_on + timedelta(days=days),
         last_reviewed=state.reviewed_on,
         stability=state.stability,
         difficulty=state.difficulty,
-        reviews=reviews,
-        lapses=lapses,
-        known_at=known.at if known else None,
-        recalled=recalled,
-        missed_on=missed_on,
+        reviews=len(reviews),
+        lapses=sum(rating is Rating.AGAIN for _, rating in reviews[1:]),
+        known_at=right[0].answered_at if right else None,
+        recalled=bool(right and remembered) and remembered[-1] > right[0],
+        missed_on=state.reviewed_on if last_rating is Rating.AGAIN and not is_put_right else None,
         suspended=history.suspended,
     )

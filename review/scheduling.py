@@ -1,95 +1,116 @@
-"""Brings cards up to date with the log. Tasks and reads both come through here."""
+"""Brings cards up to date with the log. Background jobs and reads both come through here.
+
+Cards are replayed with no lock held, and then stored in a short transaction. Each replay takes all
+the `Unscheduled` rows that its card had beforehand, and is stored only if it can delete them all.
+So of two replays of one card at once, the one that read the older log can't be the last to write.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
-from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
 
+from accounts.models import Learner
 from accounts.services import lock_learners
 from common.inserting import Rows, insert
 from common.prepared import prepared
 from quizzes.grading.kinds.registry import KINDS
-from quizzes.grading.results import Rating
-from quizzes.log import CardKey, note_unscheduled
+from quizzes.history import History
+from quizzes.log import ANSWER_COLUMNS, EVENT_COLUMNS, CardKey, build_histories, note_unscheduled
 from quizzes.models import Answer, Event, Unscheduled
 from review.models import Card
-from review.replay import Help, History, Preferences, Try, replay
+from review.replay import CardState, Preferences, replay
 
-# One transaction takes this many rows, so that a large upload doesn't keep other writers waiting.
+# One transaction takes about this many `Unscheduled` rows, so other writers never wait long.
 BATCH_SIZE = 1000
 
 _KINDS_WITH_CARDS = [name for name, kind in KINDS.items() if kind.makes_card]
 
+# The ids of each card's `Unscheduled` rows.
+_Waiting = dict[CardKey, list[int]]
+
 
 def catch_up(*learner_ids: int) -> None:
     """Schedule all of the learners' unscheduled answers. Safe to repeat, or run twice at once."""
-    more = bool(_select_any_waiting(list(learner_ids)))
-    while more:
-        more = schedule_batch(list(learner_ids))
+    while rows := _select_waiting(list(learner_ids)):
+        if all(_store(batch, replay_cards(batch)) for batch in _split_into_batches(rows)):
+            return
+
+
+def list_cards_to_replay(*learner_ids: int) -> list[CardKey]:
+    """Return every card that the learners have, or ought to have."""
+    answered = Answer.objects.filter(learner__in=learner_ids).values_list("learner", "question")
+    held = Card.objects.filter(learner__in=learner_ids).values_list("learner", "question")
+    return sorted(answered.union(held))
+
+
+def mark_all_unscheduled(learner_id: int) -> None:
+    """Have all of a learner's cards replayed at the next catch-up."""
+    insert(note_unscheduled(list_cards_to_replay(learner_id)))
+
+
+def replay_cards(cards: Collection[CardKey]) -> dict[CardKey, CardState | None]:
+    """Work cards out from the log, and store nothing. None means that there should be no card."""
+    rows = _select_preferences(list({learner for learner, _ in cards}))
+    preferences = {pk: Preferences(retention, longest) for pk, retention, longest in rows}
+    histories = load_histories(cards)
+    return {
+        (learner, question): replay(
+            histories[learner, question], preferences[learner], f"{learner}:{question}"
+        )
+        for learner, question in cards
+        if learner in preferences
+    }
+
+
+def load_histories(cards: Collection[CardKey]) -> dict[CardKey, History]:
+    by_learner = _group_by_learner(cards)
+    # Not by a join to `Unscheduled`: a table that keeps emptying misleads PostgreSQL's planner.
+    answers = (row for item in by_learner.items() for row in _select_answers(*item))
+    events = _select_events(list(by_learner), list({question for _, question in cards}))
+    return build_histories(answers, events)
+
+
+def _split_into_batches(rows: Iterable[tuple[int, int, int]]) -> Iterator[_Waiting]:
+    waiting: _Waiting = defaultdict(list)
+    for row_id, learner, question in rows:
+        waiting[learner, question].append(row_id)
+    batch: _Waiting = {}
+    size = 0
+    for card in sorted(waiting):
+        if size >= BATCH_SIZE:
+            yield batch
+            batch, size = {}, 0
+        batch[card] = waiting[card]
+        size += len(batch[card])
+    yield batch
 
 
 @transaction.atomic
-def schedule_batch(learner_ids: list[int]) -> bool:
-    """Schedule some of the learners' answers, and say whether more may be waiting."""
-    # Without the locks, a replay that read an older log could be the last to write.
-    preferences = {
-        pk: Preferences(retention, longest) for pk, retention, longest in lock_learners(learner_ids)
-    }
-    rows = _select_waiting(list(preferences))
-    if rows:
-        rewrite_cards({(learner, question) for _, learner, question in rows}, preferences)
-        # By id: an answer that arrived meanwhile keeps its row, and gets its own turn.
-        Unscheduled.objects.filter(pk__in=[pk for pk, _, _ in rows]).delete()
-    return len(rows) == BATCH_SIZE
-
-
-def mark_all_unscheduled(*learner_ids: int) -> None:
-    """Have every card that the learners have, or ought to have, replayed at the next catch-up."""
-    answered = Answer.objects.filter(learner__in=learner_ids).values_list("learner", "question")
-    held = Card.objects.filter(learner__in=learner_ids).values_list("learner", "question")
-    insert(note_unscheduled(sorted(answered.union(held))))
-
-
-def rewrite_cards(waiting: set[CardKey], preferences: dict[int, Preferences]) -> None:
-    """Replay cards from the log. The caller holds their learners' locks."""
-    histories = _load_histories(waiting)
-    cards, gone = [], []
-    for learner, question in sorted(waiting):
-        state = replay(histories[learner, question], preferences[learner], f"{learner}:{question}")
-        if state:
-            cards.append({"learner_id": learner, "question_id": question, **vars(state)})
-        else:
-            gone.append((learner, question))
+def _store(waiting: _Waiting, states: Mapping[CardKey, CardState | None]) -> bool:
+    """Store replayed cards, unless another replay, a merge or a deletion got there first."""
+    lock_learners(list({learner for learner, _ in waiting}))
+    row_ids = [row_id for own in waiting.values() for row_id in own]
+    # By id: an answer that arrived meanwhile keeps its row, and gets its own turn.
+    deleted = sum(
+        Unscheduled.objects.filter(pk__in=row_ids[start : start + 2 * BATCH_SIZE]).delete()[0]
+        for start in range(0, len(row_ids), 2 * BATCH_SIZE)
+    )
+    if deleted < len(row_ids):
+        transaction.set_rollback(True)
+        return False
+    cards = [
+        {"learner_id": learner, "question_id": question, **vars(state)}
+        for (learner, question), state in states.items()
+        if state
+    ]
     insert(Rows(Card, cards, replacing=("learner_id", "question_id")))
+    gone = (card for card, state in states.items() if state is None)
     for learner, questions in _group_by_learner(gone).items():
         Card.objects.filter(learner=learner, question__in=questions).delete()
-
-
-def _load_histories(cards: set[CardKey]) -> dict[CardKey, History]:
-    histories: dict[CardKey, History] = defaultdict(History)
-    by_learner = _group_by_learner(cards)
-    # Not by a join to `Unscheduled`: a table that keeps emptying misleads PostgreSQL's planner.
-    for learner, questions in by_learner.items():
-        # In the order of the marks, so that the latest one of each answer is what is left.
-        latest = {row[0]: row for row in _select_marks(learner, questions)}
-        for answer_id, question, at, day, correct, rating, hints, saw in latest.values():
-            own_rating = Rating(rating) if rating else None
-            histories[learner, question].tries.append(
-                Try(answer_id, at, day, correct, own_rating, hints, saw)
-            )
-    events = _select_events(list(by_learner), list({question for _, question in cards}))
-    for learner, question, kind, at, day, detail in events:
-        history = histories[learner, question]
-        if kind in (Event.Kind.HINT, Event.Kind.SOLUTION):
-            history.help.append(Help(at, day, is_solution=kind == Event.Kind.SOLUTION))
-        elif kind == Event.Kind.UNDO:
-            history.undone.add(UUID(detail["answer"]))
-        else:
-            history.suspended = kind == Event.Kind.SUSPEND
-    return histories
+    return True
 
 
 def _group_by_learner(cards: Iterable[CardKey]) -> dict[int, list[int]]:
@@ -100,25 +121,23 @@ def _group_by_learner(cards: Iterable[CardKey]) -> dict[int, list[int]]:
 
 
 @prepared
-def _select_any_waiting(learner_ids: list[int]) -> QuerySet[Unscheduled, tuple[int]]:
-    return Unscheduled.objects.filter(learner__in=learner_ids).values_list("pk")[:1]
-
-
-@prepared
 def _select_waiting(learner_ids: list[int]) -> QuerySet[Unscheduled, tuple[int, int, int]]:
     rows = Unscheduled.objects.filter(learner__in=learner_ids)
-    return rows.values_list("pk", "learner", "question")[:BATCH_SIZE]
+    return rows.values_list("pk", "learner", "question")
 
 
 @prepared
-def _select_marks(learner_id: int, question_ids: list[int]) -> QuerySet[Answer, tuple[Any, ...]]:
+def _select_preferences(learner_ids: list[int]) -> QuerySet[Learner, tuple[int, float, int]]:
+    learners = Learner.objects.filter(pk__in=learner_ids)
+    return learners.values_list("pk", "retention", "longest_interval_days")
+
+
+@prepared
+def _select_answers(learner_id: int, question_ids: list[int]) -> QuerySet[Answer, tuple[Any, ...]]:
     answers = Answer.objects.filter(
         learner=learner_id, question__in=question_ids, marks__revision__kind__in=_KINDS_WITH_CARDS
     )
-    return answers.order_by("marks").values_list(
-        *("pk", "question", "answered_at", "study_date"),
-        *("marks__correct", "marks__rating", "hints_used", "saw_solution"),
-    )
+    return answers.order_by("marks").values_list(*ANSWER_COLUMNS)
 
 
 @prepared
@@ -126,6 +145,4 @@ def _select_events(
     learner_ids: list[int], question_ids: list[int]
 ) -> QuerySet[Event, tuple[Any, ...]]:
     events = Event.objects.filter(learner__in=learner_ids, question__in=question_ids)
-    return events.order_by("happened_at", "pk").values_list(
-        "learner", "question", "kind", "happened_at", "study_date", "detail"
-    )
+    return events.order_by("happened_at", "pk").values_list(*EVENT_COLUMNS)

@@ -93,14 +93,14 @@ def test_the_task_schedules_everyone_with_no_read(asked, monkeypatch):
 def test_one_learners_failure_holds_up_nobody_else_and_loses_nothing(asked, monkeypatch):
     for learner in (Api.guest(), Api.guest()):
         learner.answer(asked["seven"], RIGHT["seven"])
-    unlucky, rewrite = Unscheduled.objects.first().learner_id, scheduling.rewrite_cards
+    unlucky, replay = Unscheduled.objects.first().learner_id, scheduling.replay_cards
 
-    def fail_for_one(waiting, preferences):
+    def fail_for_one(waiting):
         if any(learner_id == unlucky for learner_id, _ in waiting):
             raise RuntimeError
-        rewrite(waiting, preferences)
+        return replay(waiting)
 
-    monkeypatch.setattr(scheduling, "rewrite_cards", fail_for_one)
+    monkeypatch.setattr(scheduling, "replay_cards", fail_for_one)
     tasks.find_unscheduled()
     assert Card.objects.get().learner_id != unlucky
     assert Unscheduled.objects.get().learner_id == unlucky
