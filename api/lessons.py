@@ -16,6 +16,7 @@ from courses.content_version import cached_until_content_changes
 from courses.models import Course, Lesson
 from quizzes.events import log_event
 from quizzes.lessons import LessonBody, assemble_bodies
+from quizzes.models import Event
 from review.progress.locks import check_open
 
 
@@ -106,10 +107,14 @@ class LessonEventsView(LearnerView):
     def post(self, request: Request, code: str) -> Response:
         """Note where the learner is in a lesson, that they have read it, or that they know it."""
         body = self.read_body(LessonEventSerializer)
+        lesson, _ = find_public_lesson(code)
+        if body["kind"] == Event.Kind.READ:
+            # Reading completes a lesson that has no questions, which would open its lock.
+            check_open(lesson.course, code, self.learner)
         log_event(
             self.learner,
             body["kind"],
-            lesson_id=find_public_lesson(code)[0].pk,
+            lesson_id=lesson.pk,
             detail={"block": body["block"]} if body.get("block") else {},
             happened_at=body.get("happened_at"),
         )

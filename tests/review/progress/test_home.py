@@ -56,8 +56,23 @@ def test_a_binding_lock_shuts_the_lesson_but_loses_no_answer(diamond, learner, a
         assert reader.get("lessons/T.2/", 403)["missing"] == ["T.4"]
     assert [page["code"] for page in learner.get("courses/T/bundle/")["lessons"]] == ["T.4", "T.5"]
     assert learner.answer(shown, SEVEN)["correct"]
-    tell(learner, "T.4", "known")
+    for shown in learner.questions("T.4").values():
+        learner.answer(shown, SEVEN)
     assert learner.get("lessons/T.2/")
+
+
+def test_nothing_that_a_learner_only_says_opens_a_binding_lock(publish, learner):
+    publish(lesson("A.1", question("a")), lesson("A.2", question("b")), code="A")
+    shut = lesson("T.2", "Words.", needs=["T.1", "A.1"])
+    publish(lesson("T.1", question("q")), shut, settings="locks: binding")
+    for code in ("A.1", "A.2", "T.1", "T.2"):
+        tell(learner, code, "known")
+    assert learner.post("lessons/T.2/events/", {"kind": "read"}, 403)["code"] == "locked"
+    assert sorted(learner.get("lessons/T.2/", 403)["missing"]) == ["A.1", "T.1"]
+    home = learner.get("progress/")
+    assert [item["code"] for item in home["lessons"] if item["can_skip"]] == ["A.2"]
+    assert learner.states() == {"A.1": "ready", "A.2": "completed", "T.1": "ready", "T.2": "locked"}
+    assert path_to(learner, "T.2")[0] == ["A.1", "T.1", "T.2"]
 
 
 def test_the_resume_point_is_the_last_place_in_a_lesson_under_way(diamond, learner):
