@@ -84,6 +84,8 @@ class LoggedAnswerSerializer(Serializer):
     key = serializers.CharField(source="answer.question.key")
     earlier_marks = EarlierMarkSerializer(many=True, help_text="Empty unless it was regraded.")
     undone = serializers.BooleanField(help_text="A self-rating that was taken back.")
+    hints_used = serializers.IntegerField(help_text="As declared, or revealed earlier that day.")
+    saw_solution = serializers.BooleanField(help_text="As declared, or revealed earlier that day.")
 
 
 class LogQuerySerializer(PageQuerySerializer):

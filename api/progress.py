@@ -9,7 +9,7 @@ from api.paging import page_of, respond_with_all
 from api.writing import respond, write
 from courses.catalogue import find_public_lesson
 from review.practice.weakness import list_weakest
-from review.progress.activity import list_active_days, list_usual_mistakes
+from review.progress.activity import describe_activity, list_usual_mistakes
 from review.progress.home import describe_home
 from review.progress.paths import find_path
 from review.progress.states import State, list_standings
@@ -28,6 +28,9 @@ class StandingSerializer(Serializer):
     questions_known = serializers.IntegerField()
     questions_recalled = serializers.IntegerField()
     already_known = serializers.BooleanField()
+    can_skip = serializers.BooleanField(
+        help_text="Whether `known` completes it. It doesn't where a binding lock is involved."
+    )
 
 
 class ResumeSerializer(Serializer):
@@ -64,8 +67,17 @@ class ActiveDaySerializer(Serializer):
     right = serializers.IntegerField()
 
 
+class ActiveDayPageSerializer(Serializer):
+    results = ActiveDaySerializer(many=True, source="days")
+    next = serializers.URLField(allow_null=True, help_text="Always null: it is all one page.")
+    today = serializers.DateField(help_text="The learner's study date.")
+    first_date = serializers.DateField(help_text="The first date that `days` covers.")
+    last_date = serializers.DateField(help_text="Today, or later after a change of time zone.")
+
+
 class UsualMistakeSerializer(Serializer):
-    code = serializers.CharField()
+    code = serializers.CharField(help_text="For programs. Show `title` or `example`.")
+    title = serializers.CharField(allow_null=True, help_text="Null if an author named it.")
     count = serializers.IntegerField()
     example = serializers.CharField(help_text="The feedback from the last time.")
     lesson = serializers.CharField()
@@ -90,11 +102,11 @@ class HomeView(LearnerView):
 
 
 class ActivityView(LearnerView):
-    @extend_schema(parameters=[ActivityQuerySerializer], responses=page_of(ActiveDaySerializer))
+    @extend_schema(parameters=[ActivityQuerySerializer], responses=ActiveDayPageSerializer)
     def get(self, request: Request) -> Response:
-        """The recent study dates that have an answer, oldest first."""
-        days = list_active_days(self.learner, **self.read_query(ActivityQuerySerializer))
-        return respond_with_all(ActiveDaySerializer, days)
+        """The recent study dates that have an answer, oldest first. Undone ones don't count."""
+        activity = describe_activity(self.learner, **self.read_query(ActivityQuerySerializer))
+        return Response(ActiveDayPageSerializer(activity).data)
 
 
 class MistakesView(LearnerView):

@@ -16,6 +16,7 @@ from review.forecast import forecast
 from review.practice.weakness import list_practice
 from review.queue import list_due
 from review.scheduling import catch_up
+from review.summary import summarise_today
 
 
 class LeechSerializer(Serializer):
@@ -53,6 +54,18 @@ class ForecastQuerySerializer(Serializer):
 class ForecastDaySerializer(Serializer):
     date = serializers.DateField()
     due = serializers.IntegerField()
+    offered = serializers.IntegerField(
+        help_text="What the daily limit lets through, with cards held back from earlier days."
+    )
+
+
+class ReviewSummarySerializer(Serializer):
+    today = serializers.DateField(help_text="The learner's study date.")
+    remembered = serializers.IntegerField(help_text="Today's reviews rated Hard or better.")
+    missed = serializers.IntegerField(help_text="Cards whose first answer today was rated Again.")
+    due_count = serializers.IntegerField(help_text="The length of `review/due/`.")
+    held_back = serializers.IntegerField(help_text="Due, but beyond today's limit.")
+    daily_limit = serializers.IntegerField()
 
 
 class UndoSerializer(Serializer):
@@ -75,6 +88,13 @@ class DueView(LearnerView):
         """Today's reviews, ready to answer. A day's work is bounded, so it is all one page."""
         cards = [write(DueSerializer, card) for card in list_due(self.learner)]
         return respond({"results": cards, "next": None})
+
+
+class SummaryView(LearnerView):
+    @extend_schema(responses=ReviewSummarySerializer)
+    def get(self, request: Request) -> Response:
+        """How today's reviews have gone, on all of the learner's devices, and what is left."""
+        return Response(ReviewSummarySerializer(summarise_today(self.learner)).data)
 
 
 class CardsView(LearnerView):

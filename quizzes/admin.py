@@ -14,7 +14,7 @@ from accounts.models import Learner
 from common.admin import ReadOnly
 from quizzes.admin_paging import CappedPaginator
 from quizzes.inspection import STYLESHEETS, draw_answer, write_response
-from quizzes.log import select_latest_mark
+from quizzes.log import list_marked, select_latest_mark
 from quizzes.models import Answer, Question
 
 
@@ -35,7 +35,7 @@ class AnswerAdmin(ReadOnly, admin.ModelAdmin[Answer]):
     show_facets = admin.ShowFacets.NEVER
     fields = [
         *("whose", "lesson", "question", "answered_at", "study_date"),
-        *("received_at", "hints_used", "saw_solution"),
+        *("received_at", "hints_seen", "solution_seen", "undone"),
     ]
 
     class Media:
@@ -61,6 +61,18 @@ class AnswerAdmin(ReadOnly, admin.ModelAdmin[Answer]):
         """Django would link to their account, which support staff may not open."""
         address = reverse("admin:quizzes_answer_changelist", query={"q": str(answer.learner)})
         return format_html('{}: <a href="{}">all their answers</a>', answer.learner, address)
+
+    @admin.display(description="Hints used")
+    def hints_seen(self, answer: Answer) -> int:
+        return list_marked([answer])[0].hints_used
+
+    @admin.display(description="Saw solution")
+    def solution_seen(self, answer: Answer) -> bool:
+        return list_marked([answer])[0].saw_solution
+
+    @admin.display(description="Undone by the learner")
+    def undone(self, answer: Answer) -> bool:
+        return list_marked([answer])[0].undone
 
     def lesson(self, answer: Answer) -> str:
         return answer.question.lesson.code

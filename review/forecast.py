@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from django.db.models import Count
 
 from accounts.models import Learner
-from review.queue import select_active_cards
+from review.queue import load_queue, select_active_cards
 from review.scheduling import catch_up
 
 
@@ -15,15 +15,24 @@ from review.scheduling import catch_up
 class Day:
     date: date
     due: int
+    # What the daily limit lets through, including cards that it held back on earlier days.
+    offered: int
 
 
 def forecast(learner: Learner, days: int) -> list[Day]:
     """Start with today, which also has whatever is overdue."""
     catch_up(learner.pk)
-    today = learner.today()
+    queue = load_queue(learner)
+    today = queue.today
     dates = [today + timedelta(days=ahead) for ahead in range(days)]
     cards = select_active_cards(learner.pk).filter(due__lte=dates[-1])
     counts: Counter[date] = Counter()
     for due, count in cards.values_list("due").annotate(Count("pk")):
         counts[max(due, today)] += count
-    return [Day(day, counts[day]) for day in dates]
+    coming, waiting = [], 0
+    for day in dates:
+        waiting += counts[day]
+        offered = min(waiting, queue.room if day == today else learner.daily_limit)
+        waiting -= offered
+        coming.append(Day(day, counts[day], offered))
+    return coming

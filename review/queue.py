@@ -34,6 +34,25 @@ class Waiting:
 
 
 @dataclass(frozen=True)
+class Queue:
+    """The cards that wait for a learner today."""
+
+    today: date
+    due: list[Waiting]
+    missed: list[Waiting]
+    # How many more reviews the daily limit allows. Missed cards come again whatever it is.
+    room: int
+
+    @property
+    def length(self) -> int:
+        return min(len(self.due), self.room) + len(self.missed)
+
+    @property
+    def held_back(self) -> int:
+        return max(len(self.due) - self.room, 0)
+
+
+@dataclass(frozen=True)
 class Leech:
     """Where to go back to, for a card that keeps failing."""
 
@@ -56,46 +75,47 @@ def select_active_cards(learner_id: int) -> QuerySet[Card]:
 
 def list_due(learner: Learner) -> list[DueCard]:
     catch_up(learner.pk)
-    today = learner.today()
-    due, missed, room = _find_waiting(learner, today)
-    depths = _measure_lesson_depths() if due else {}
-    # When there are too many, those that other lessons stand on are taken first.
-    due.sort(key=lambda card: (depths.get(card.lesson_id, 0), card.due, card.question_id))
-    queue = _interleave(due[:room]) + missed
-    shown = show_questions({card.question_id: card.reviews for card in queue})
-    leeches = {card.lesson_id for card in queue if card.is_leech}
+    queue = load_queue(learner)
+    depths = _measure_lesson_depths() if queue.due else {}
+    # When there are too many, lessons that other lessons depend on are taken first.
+    due = sorted(
+        queue.due, key=lambda card: (depths.get(card.lesson_id, 0), card.due, card.question_id)
+    )
+    cards = _interleave(due[: queue.room]) + queue.missed
+    shown = show_questions({card.question_id: card.reviews for card in cards})
+    leeches = {card.lesson_id for card in cards if card.is_leech}
     needs = _list_prerequisites(leeches) if leeches else {}
     return [
         DueCard(
             question,
-            today if card.again else card.due,
+            queue.today if card.again else card.due,
             card.again,
             Leech(question.lesson, needs[card.lesson_id]) if card.is_leech else None,
         )
-        for card in queue
+        for card in cards
         if (question := shown.get(card.question_id))
     ]
 
 
 def count_due(learner: Learner) -> int:
     """Return the length of today's queue. The caller has caught the learner up."""
-    due, missed, room = _find_waiting(learner, learner.today())
-    return min(len(due), room) + len(missed)
+    return load_queue(learner).length
 
 
-def _find_waiting(learner: Learner, today: date) -> tuple[list[Waiting], list[Waiting], int]:
-    """Return the cards that are due, those missed today, and what is left of the daily limit."""
+def load_queue(learner: Learner) -> Queue:
+    """The caller has caught the learner up."""
+    today = learner.today()
     due, missed, done = [], [], 0
     for question_id, lesson_id, day, reviews, leech, missed_on in _select_todays(learner.pk, today):
         card = Waiting(question_id, lesson_id, day, reviews, leech, missed_on == today)
         if day <= today:
             due.append(card)
             continue
-        # A first meeting, in a lesson, is no review.
+        # The first answer to a question, in its lesson, doesn't count towards the limit.
         done += reviews > 1
         if card.again:
             missed.append(card)
-    return due, missed[:MAX_DAILY_LIMIT], max(learner.daily_limit - done, 0)
+    return Queue(today, due, missed[:MAX_DAILY_LIMIT], max(learner.daily_limit - done, 0))
 
 
 @prepared

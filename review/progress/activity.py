@@ -9,7 +9,8 @@ from django.db.models import Count, Q, QuerySet
 from accounts.models import Learner
 from common.prepared import prepared
 from quizzes.grading.fields import UNNAMED_MISTAKE
-from quizzes.log import select_current_marks, select_latest_mark
+from quizzes.grading.mistake_titles import MISTAKE_TITLES
+from quizzes.log import select_counted_answers, select_current_marks, select_latest_mark
 from quizzes.models import Answer
 
 # Mistakes are counted over this many of the latest wrong answers, so that old habits drop out.
@@ -24,41 +25,55 @@ class ActiveDay:
 
 
 @dataclass(frozen=True)
+class Activity:
+    today: date
+    # The range that a calendar has to show. After a change of time zone it may pass today.
+    first_date: date
+    last_date: date
+    days: list[ActiveDay]
+
+
+@dataclass(frozen=True)
 class UsualMistake:
     code: str
+    # None for a mistake that an author named, which only its feedback describes.
+    title: str | None
     count: int
     # The feedback from the last time that it was made, and that question's lesson.
     example: str
     lesson: str
 
 
-def list_active_days(learner: Learner, days: int) -> list[ActiveDay]:
-    answers = learner.answers.filter(study_date__gt=learner.today() - timedelta(days=days))
+def describe_activity(learner: Learner, days: int) -> Activity:
+    today = learner.today()
+    first_date = today - timedelta(days=days - 1)
     rows = (
-        answers.alias(is_correct=select_latest_mark("correct"))
+        select_counted_answers(learner.pk)
+        .filter(study_date__gte=first_date)
+        .alias(is_correct=select_latest_mark("correct"))
         .values_list("study_date")
         .annotate(answers=Count("pk"), right=Count("pk", filter=Q(is_correct=True)))
         .order_by("study_date")
     )
-    return [ActiveDay(*row) for row in rows]
+    active = [ActiveDay(*row) for row in rows]
+    return Activity(today, first_date, max([today, *(day.date for day in active)]), active)
 
 
 def measure_streak(learner: Learner) -> int:
     """Count the days in a row with an answer. Today isn't missed until it is over."""
     dates = {day for (day,) in _select_study_dates(learner.pk)}
     today = learner.today()
-    latest = max(dates, default=date.min)
-    if latest < today - timedelta(days=1):
-        return 0
-    streak = 0
-    while latest - timedelta(days=streak) in dates:
-        streak += 1
+    # After a change of time zone, answers may be dated later than today.
+    streak = sum(day >= today for day in dates)
+    day = today - timedelta(days=1)
+    while day in dates:
+        streak, day = streak + 1, day - timedelta(days=1)
     return streak
 
 
 @prepared
 def _select_study_dates(learner_id: int) -> QuerySet[Answer, tuple[date]]:
-    return Answer.objects.filter(learner=learner_id).values_list("study_date").distinct()
+    return select_counted_answers(learner_id).values_list("study_date").distinct()
 
 
 def list_usual_mistakes(learner: Learner) -> list[UsualMistake]:
@@ -75,4 +90,7 @@ def list_usual_mistakes(learner: Learner) -> list[UsualMistake]:
             if not code.startswith(UNNAMED_MISTAKE):
                 counts[code] += 1
                 latest.setdefault(code, (feedback, lesson))
-    return [UsualMistake(code, count, *latest[code]) for code, count in counts.most_common()]
+    return [
+        UsualMistake(code, MISTAKE_TITLES.get(code), count, *latest[code])
+        for code, count in counts.most_common()
+    ]

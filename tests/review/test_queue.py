@@ -83,7 +83,7 @@ def test_a_suspended_card_waits_until_it_is_resumed(two_lessons, learner, clock)
 def test_the_forecast_counts_each_day_and_puts_the_overdue_on_today(two_lessons, learner, clock):
     assert [day["due"] for day in learner.all("review/forecast/?days=4")] == [0, 0, 6, 0]
     clock("2030-03-09 12:00")
-    assert learner.all("review/forecast/")[0] == {"date": "2030-03-09", "due": 6}
+    assert learner.all("review/forecast/")[0] == {"date": "2030-03-09", "due": 6, "offered": 6}
 
 
 def test_undo_takes_back_the_last_rating_and_lets_another_count(learner, asked, clock):
