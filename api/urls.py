@@ -55,6 +55,7 @@ urlpatterns = [
     path("fit/", maths.FitView.as_view()),
     path("descend/", maths.DescendView.as_view()),
     path("review/due/", review.DueView.as_view()),
+    path("review/summary/", review.SummaryView.as_view()),
     path("review/cards/", review.CardsView.as_view()),
     path("review/cards/<id:question>/suspend/", review.SuspensionView.as_view()),
     path("review/cards/<id:question>/resume/", review.SuspensionView.as_view(suspended=False)),

@@ -10,7 +10,6 @@ from authoring.insight.items import QuestionSums
 from authoring.insight.logs import Log
 from authoring.insight.recall import Calibration
 from authoring.insight.syllabus import Syllabus, Unit
-from quizzes.models import Event
 
 IDLE_DAYS = 14
 
@@ -71,16 +70,15 @@ def add_journeys(
     course_sums: Callable[[int], CourseSums],
     question_sums: Callable[[int], QuestionSums],
 ) -> None:
-    is_finished = _judge_lessons(log)
     for course_id, journey in _trace(log, syllabus).items():
         sums, units = course_sums(course_id), syllabus.courses[course_id]
         sums.learners += 1
         for lesson_id in journey.started:
             stage = sums.stage(lesson_id)
             stage.started += 1
-            stage.finished += is_finished(syllabus.units[lesson_id])
+            stage.finished += lesson_id in log.completed_lessons
         # Whoever gets to the end hasn't stopped, even if they left a question behind.
-        if is_finished(units[-1]):
+        if units[-1].id in log.completed_lessons:
             sums.finished += 1
         elif journey.last_seen_at < now - timedelta(days=IDLE_DAYS):
             sums.stopped += 1
@@ -111,18 +109,3 @@ def _trace(log: Log, syllabus: Syllabus) -> dict[int, _Journey]:
             journey.lesson_id, journey.question_id = lesson_id, question_id
             journey.started.add(lesson_id)
     return journeys
-
-
-def _judge_lessons(log: Log) -> Callable[[Unit], bool]:
-    right = {attempt.question_id for attempt in log.attempts if attempt.correct}
-    read = {visit.lesson_id for visit in log.visits if visit.kind == Event.Kind.READ}
-    known = {
-        visit.lesson_id: visit.kind == Event.Kind.KNOWN
-        for visit in log.visits
-        if visit.kind in (Event.Kind.KNOWN, Event.Kind.NOT_KNOWN)
-    }
-
-    def is_finished(unit: Unit) -> bool:
-        return known.get(unit.id) or (unit.needs <= right if unit.needs else unit.id in read)
-
-    return is_finished

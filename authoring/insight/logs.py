@@ -4,16 +4,17 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
-from uuid import UUID
 
 from django.db.models import Case, TextField, When
-from django.db.models.fields.json import KT, KeyTextTransform
+from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast
 
 from accounts.models import Learner
 from quizzes.grading.results import Rating
-from quizzes.models import Answer, Event, Mark
-from review.replay import Help, Try, rate
+from quizzes.log import ANSWER_COLUMNS, EVENT_COLUMNS, build_histories
+from quizzes.models import Answer, Event
+from review.progress.completion import load_outline, load_work
+from review.replay import rate
 
 LEARNERS_AT_ONCE = 500
 ANSWERS_AT_ONCE = 3000
@@ -57,6 +58,7 @@ class Log:
 
     attempts: list[Attempt] = field(default_factory=list)
     visits: list[Visit] = field(default_factory=list)
+    completed_lessons: set[int] = field(default_factory=set)
 
 
 def find_window_end(after: int) -> int | None:
@@ -72,50 +74,43 @@ def find_window_end(after: int) -> int | None:
 def read_logs(after: int, end: int) -> list[Log]:
     """Staff are left out: they try wrong answers on purpose."""
     logs: dict[int, Log] = defaultdict(Log)
-    help_given: dict[tuple[int, int | None], list[Help]] = defaultdict(list)
-    undone: set[UUID] = set()
     events = Event.objects.filter(learner__gt=after, learner__lte=end)
-    for learner_id, kind, question_id, lesson_id, at, day, undoes in events.order_by(
-        "learner", "happened_at", "pk"
-    ).values_list(
-        "learner", "kind", "question", "lesson", "happened_at", "study_date", KT("detail__answer")
-    )[: 2 * _LONGEST_LOG]:
-        if kind in (Event.Kind.HINT, Event.Kind.SOLUTION):
-            help_given[learner_id, question_id].append(Help(at, day, kind == Event.Kind.SOLUTION))
-        elif kind == Event.Kind.UNDO:
-            undone.add(UUID(undoes))
-        elif lesson_id is not None:
+    in_order = events.order_by("learner", "happened_at", "pk")
+    on_questions = []
+    for lesson_id, *event in in_order.values_list("lesson", *EVENT_COLUMNS)[: 2 * _LONGEST_LOG]:
+        learner_id, _, kind, at, *_ = event
+        if lesson_id is None:
+            on_questions.append(event)
+        else:
             logs[learner_id].visits.append(Visit(lesson_id, kind, at))
-    for answer_id, row in _read_answers(after, end).items():
-        if answer_id in undone:
-            continue
-        learner_id, question_id, at, day, correct, own, hints, saw, *rest = row
-        revision_id, variant_id, step, wrong_parts, predicted = rest
-        tried = Try(answer_id, at, day, correct, own and Rating(own), hints, saw)
-        rating = rate(tried, help_given.get((learner_id, question_id), ()))
-        logs[learner_id].attempts.append(
-            Attempt(
-                *(question_id, revision_id, variant_id, None if step is None else str(step)),
-                *(at, day, correct, rating, wrong_parts, predicted),
-            )
-        )
-    staff = Learner.objects.filter(pk__gt=after, pk__lte=end, is_staff=True)
-    return [logs[pk] for pk in sorted(logs.keys() - set(staff.values_list("pk", flat=True)))]
-
-
-def _read_answers(after: int, end: int) -> dict[UUID, list[Any]]:
-    marks = Mark.objects.filter(answer__learner__gt=after, answer__learner__lte=end)
-    rows = marks.order_by("answer__learner", "answer__answered_at", "answer", "pk").values_list(
-        *("answer", "answer__learner", "answer__question"),
-        *("answer__answered_at", "answer__study_date", "correct", "rating"),
-        *("answer__hints_used", "answer__saw_solution"),
-        *(
-            "answer__variant__revision",
-            "answer__variant",
-            KeyTextTransform("step", "answer__response"),
-        ),
-        Case(When(correct=False, then=Cast("parts", TextField()))),
-        "answer__prediction__probability",
-    )
+    rows, split = _read_answers(after, end), len(ANSWER_COLUMNS)
+    histories = build_histories((row[:split] for row in rows), on_questions)
+    counted = {item.id: item for history in histories.values() for item in history.counted_answers}
     # An answer's later mark takes the place of its earlier one.
-    return {answer_id: row for answer_id, *row in rows[: ANSWERS_AT_ONCE + _LONGEST_LOG]}
+    for answer_id, row in {row[ANSWER_COLUMNS.index("pk")]: row for row in rows}.items():
+        if answer := counted.get(answer_id):
+            learner_id, question_id = row[:2]
+            revision_id, variant_id, step, wrong_parts, predicted = row[split:]
+            logs[learner_id].attempts.append(
+                Attempt(
+                    *(question_id, revision_id, variant_id, None if step is None else str(step)),
+                    *(answer.answered_at, answer.study_date, answer.correct, rate(answer)),
+                    *(wrong_parts, predicted),
+                )
+            )
+    staff = Learner.objects.filter(pk__gt=after, pk__lte=end, is_staff=True)
+    learner_ids = sorted(logs.keys() - set(staff.values_list("pk", flat=True)))
+    for learner_id, work in load_work(learner_ids, load_outline()).items():
+        logs[learner_id].completed_lessons = {pk for pk, own in work.items() if own.is_done}
+    return [logs[pk] for pk in learner_ids]
+
+
+def _read_answers(after: int, end: int) -> list[tuple[Any, ...]]:
+    answers = Answer.objects.filter(learner__gt=after, learner__lte=end)
+    rows = answers.order_by("learner", "answered_at", "pk", "marks").values_list(
+        *ANSWER_COLUMNS,
+        *("variant__revision", "variant", KeyTextTransform("step", "response")),
+        Case(When(marks__correct=False, then=Cast("marks__parts", TextField()))),
+        "prediction__probability",
+    )
+    return list(rows[: ANSWERS_AT_ONCE + _LONGEST_LOG])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from courses.catalogue import list_entries
 from courses.models import Course
 from quizzes.grading.kinds.registry import KINDS
-from quizzes.models import Edit, Placement, Question
+from quizzes.models import Edit, Question
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,6 @@ class Unit:
     code: str
     title: str
     course_id: int
-    # The questions that have to be answered rightly to finish it.
-    needs: frozenset[int]
 
 
 @dataclass(frozen=True)
@@ -46,16 +44,11 @@ class Syllabus:
 def load_syllabus() -> Syllabus:
     entries = list_entries()
     items = _load_items({entry.id for entry in entries})
-    needs: dict[int, set[int]] = defaultdict(set)
-    live = Placement.objects.filter(lesson_revision__in=[entry.revision_id for entry in entries])
-    for revision_id, question_id in live.values_list("lesson_revision", "question"):
-        if question_id in items and items[question_id].makes_card:
-            needs[revision_id].add(question_id)
     course_ids = dict(Course.objects.values_list("code", "pk"))
     syllabus = Syllabus(items, {}, {})
     for entry in entries:
-        course_id, own = course_ids[entry.course], frozenset(needs[entry.revision_id])
-        syllabus.units[entry.id] = unit = Unit(entry.id, entry.code, entry.title, course_id, own)
+        course_id = course_ids[entry.course]
+        syllabus.units[entry.id] = unit = Unit(entry.id, entry.code, entry.title, course_id)
         syllabus.courses.setdefault(course_id, []).append(unit)
     return syllabus
 

@@ -70,7 +70,8 @@ def test_a_binding_lock_keeps_the_text_from_all_but_those_who_opened_it(publish,
     publish(content.LINES, later, settings="locks: binding")
     token = {"Authorization": f"Bearer {learner.token}"}
     assert "Later words" not in read(client, "/lessons/T.2/", 403, **token)
-    learner.post("lessons/T.1/events/", {"kind": "known"}, 204)
+    for key, shown in learner.questions("T.1").items():
+        learner.answer(shown, content.RIGHT[key])
     assert "Later words" in read(client, "/lessons/T.2/", **token)
     assert "Later words" not in read(client, "/lessons/T.2/", 403)
 

@@ -103,17 +103,19 @@ def test_continue_leads_back_to_where_the_reader_left(publish, learner, arrive, 
     assert (learner.get("progress/")["resume"] is None) == browser_only
 
 
-def test_a_lock_says_why_and_opens_once_the_prerequisite_is_known(publish, visitor):
+def test_a_lock_says_why_and_opens_once_the_prerequisite_is_completed(publish, visitor):
     later = content.lesson("T.2", "Later words.\n", content.question("q"), needs=["T.1"])
-    publish(content.LINES, later, settings="locks: binding")
+    publish(content.lesson("T.1", content.question("p")), later, settings="locks: binding")
     visitor.expected_failures.append("403")
     page = visitor.open("/")
     expect(page.locator('[data-lesson="T.2"]')).to_contain_text("Opens after About T.1")
     visitor.open("/lessons/T.2/")
     visitor.audit()
-    page.get_by_role("button", name="I know this").click()
-    expect(page.get_by_text("Later words.")).to_be_visible()
+    visitor.open("/lessons/T.1/")
+    visitor.type_in(visitor.block("p"), {"value": "7"})
+    expect(page.get_by_role("heading", name="Lesson completed")).to_be_visible()
     visitor.open("/lessons/T.2/")
+    expect(page.get_by_text("Later words.")).to_be_visible()
     visitor.type_in(visitor.block("q"), {"value": "7"})
     expect(page.get_by_role("heading", name="Lesson completed")).to_be_visible()
 

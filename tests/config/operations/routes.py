@@ -69,6 +69,7 @@ _API = {
     "fit/": _route(body="points", POST=ANYONE),
     "descend/": _route(body="points", POST=ANYONE),
     **{f"review/{name}/": _route(GET=TOKEN) for name in ("due", "cards", "forecast", "practice")},
+    "review/summary/": _route(GET=TOKEN),
     "review/cards/<id:question>/suspend/": _route("review/cards/{question}/suspend/", POST=OWNER),
     "review/cards/<id:question>/resume/": _route("review/cards/{question}/resume/", POST=OWNER),
     "review/undo/": _route(body="undo", POST=OWNER),
