@@ -7,7 +7,7 @@ from accounts.addresses import find_client_address
 from accounts.limits import Limit, count
 from api.base import OpenView, Serializer
 from api.paging import page_of, respond_with_all
-from quizzes.search import search_lessons
+from quizzes.search.results import search_lessons
 from review.progress.locks import list_closed
 
 
@@ -27,7 +27,7 @@ class SearchView(OpenView):
         parameters=[SearchQuerySerializer], responses=page_of(HitSerializer), tags=["lessons"]
     )
     def get(self, request: Request) -> Response:
-        """The lessons that hold every word, best first."""
+        """The lessons that hold every word, best first. Quotation marks ask for a phrase."""
         count(Limit.LIGHT_BY_ADDRESS, find_client_address(request))
         query = self.read_query(SearchQuerySerializer)["q"]
         return respond_with_all(HitSerializer, search_lessons(query, list_closed(self.learner)))

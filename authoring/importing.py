@@ -15,6 +15,7 @@ from authoring.parsing.folder import ParsedCourse, read_folders
 from authoring.parsing.lesson import ParsedLesson
 from authoring.storing import Change, lock_content, store_files, store_lessons
 from courses.models import Course, Lesson, LessonRevision, Status
+from quizzes.search.indexing import update_index
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ def import_courses(
             assign_modules(row)
             remember_import(row, course)
             faults += _find_lessons_without_files(course)
+    update_index()
     codes = dict.fromkeys(item.code for item in (*lessons, *drafts))
     return Imported(list(codes), list(dict.fromkeys(changed)), sorted(set(faults)))
 

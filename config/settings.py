@@ -54,6 +54,7 @@ INSTALLED_APPS = [
     "accounts.mailing",
     "courses",
     "quizzes",
+    "quizzes.search",
     "review",
     "review.practice",
     "feedback",

@@ -1,5 +1,8 @@
+from urllib.parse import urlencode
+
 import pytest
 
+from authoring.bundled import load_bundled_courses
 from tests.support.content import lesson, question
 
 
@@ -50,3 +53,71 @@ def test_search_finds_the_words_of_a_formula_but_not_its_tex_commands(publish, a
     publish(lesson("T.1", r"So $\left(\text{zebra}\right)$."))
     assert [hit["snippet"] for hit in anyone.all("search/?q=zebra")] == ["So (zebra)."]
     assert anyone.all("search/?q=right") == []
+
+
+def find(api, query):
+    return [hit["code"] for hit in api.all(f"search/?{urlencode({'q': query})}")]
+
+
+def test_a_word_is_found_however_either_side_spells_it(publish, anyone):
+    cases = {
+        r"The angle $2\theta x$.": ["θ", "theta", "Θ"],
+        "A lambda of one.": ["λ"],
+        "Hölder’s inequality.": ["hölder", "HOLDER", "Ho\u0308lder's"],
+        "Optimization of the neighbors' center.": ["optimisation", "neighbour", "centred"],
+        "We analysed colours.": ["analyze", "color"],
+        "最小二乗法で直線を求める。": ["二乗", "直線 最小"],
+        "Метод наименьших квадратов.": ["КВАДРАТОВ", "квадрат"],
+        "الانحدار الخَطِّي": ["الخطي"],
+        "न्यूनतम वर्ग": ["वर्ग"],
+        "회귀분석은 쉽다": ["회귀"],
+        "İstanbul, Straße, ｶﾀｶﾅ.": ["istanbul", "STRASSE", "カタカナ"],
+        r"Follow $-\nabla f$ from 1e5.": ["∇", "1e5"],
+        "Derivatives.": ["what is a derivative?", "derivat", "deri"],
+        question("q", prompt="How tall is the giraffe?"): ["giraffes"],
+    }
+    publish(*(lesson(f"T.{at}", text) for at, text in enumerate(cases)))
+    for at, queries in enumerate(cases.values()):
+        assert {query: find(anyone, query) for query in queries} == {
+            query: [f"T.{at}"] for query in queries
+        }
+    assert anyone.all("search/?q=derivat")[0]["snippet"] == "Derivatives."
+    for query in ("乗二", 'a" OR "b', "NEAR(x*", "'; --", "!:*&|", "\\", '""'):
+        assert find(anyone, query) == []
+
+
+def test_quotation_marks_ask_for_words_side_by_side(publish, anyone):
+    publish(lesson("T.1", "A rule for a chain, a chain."), lesson("T.2", "Use the chain rule."))
+    assert find(anyone, '"chain rule"') == find(anyone, "“chain rules”") == ["T.2"]
+    assert find(anyone, "chain rule") == ["T.2", "T.1"]
+
+
+def test_every_lesson_is_searched_and_an_edit_shows_at_once(publish, anyone):
+    publish(*(lesson(f"T.{at}", "Plain.") for at in range(110)), lesson("T.999", "Hölder."))
+    assert find(anyone, "Hölder") == ["T.999"]
+    publish(lesson("T.999", "Minkowski."))
+    assert (find(anyone, "Hölder"), find(anyone, "minkowski")) == ([], ["T.999"])
+    publish(lesson("T.999", "Minkowski.", status="retired"))
+    assert find(anyone, "minkowski") == []
+
+
+def test_the_lesson_that_defines_a_term_comes_first(db, anyone):
+    load_bundled_courses()
+    first = {
+        "second derivative": "M04.4",
+        "residual": "ML01.4.1",
+        "what is a residual?": "ML01.4.1",
+        '"chain rule"': "M04.3",
+        "derivative": "M04.3",
+        "partial derivatives": "M04.10",
+        "optimisation": "M04.4",
+        "ML01.4.3": "ML01.4.3",
+    }
+    assert {query: find(anyone, query)[0] for query in first} == first
+    assert "The second derivative" in anyone.all("search/?q=second+derivative")[0]["snippet"]
+
+
+def test_a_snippet_of_a_script_without_spaces_shows_the_word(publish, anyone):
+    publish(lesson("T.1", "あ" * 300 + "直線" + "い" * 300))
+    (hit,) = anyone.all("search/?q=%E7%9B%B4%E7%B7%9A")
+    assert "あ直線い" in hit["snippet"]
