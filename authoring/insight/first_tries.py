@@ -66,7 +66,8 @@ class FirstTries:
                 read_as = part["read_as"][:_LONGEST_READING]
                 value = Fraction(read_as) if _NUMBER.fullmatch(read_as) else read_as.casefold()
                 identity = f"{variant} {label} {value}"
-                slips.append(Slip(identity, label, read_as, variant, part["mistake"]))
+                mistakes = part["mistake"], tuple(part["candidates"])
+                slips.append(Slip(identity, label, read_as, variant, *mistakes))
         return slips
 
 

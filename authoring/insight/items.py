@@ -27,6 +27,8 @@ class Slip:
     read_as: str
     variant: int
     mistake: str | None
+    # The mistakes that fit, when more than one does.
+    candidates: tuple[str, ...] = ()
 
 
 class WrongAnswer(BaseModel):
@@ -34,10 +36,15 @@ class WrongAnswer(BaseModel):
     read_as: str
     variant: int
     mistake: str | None
+    candidates: tuple[str, ...] = ()
     learners: int = 0
     by_band: dict[int, int] = Field(default_factory=dict)
     strong: int = 0
     is_suspect: bool = False
+
+    @property
+    def mistake_name(self) -> str:
+        return _name_mistake(self)
 
 
 class Group(BaseModel):
@@ -82,7 +89,7 @@ class QuestionSums(BaseModel):
         if others >= LEAST_OTHER_QUESTIONS:
             band = self._add_pair(score, others_right / others)
             self.ability_logits += _logit(others_right, others)
-        for name in {slip.mistake for slip in slips if slip.mistake}:
+        for name in set(map(_name_mistake, slips)) - {""}:
             self.mistakes[name] = self.mistakes.get(name, 0) + 1
         for slip in slips:
             wrong = self.wrong_answers.get(slip.identity) or self._make_room_for(slip)
@@ -99,7 +106,8 @@ class QuestionSums(BaseModel):
         """In logits, against the other questions that the same learners tried. Higher is harder."""
         if self.n < LEAST_LEARNERS:
             return None
-        return self.ability_logits / self.n - _logit(self.x, self.n)
+        # Whoever fails and leaves has no ability, but still shows that the question is hard.
+        return self.ability_logits / self.n - _logit(self.right, self.learners)
 
     @property
     def discrimination(self) -> float | None:
@@ -154,7 +162,11 @@ class QuestionSums(BaseModel):
             commonest = sorted(self.wrong_answers.items(), key=lambda pair: -pair[1].learners)
             self.wrong_answers = dict(commonest[: _MOST_WRONG_ANSWERS_KEPT // 2])
         self.wrong_answers[slip.identity] = WrongAnswer(
-            part=slip.part, read_as=slip.read_as, variant=slip.variant, mistake=slip.mistake
+            part=slip.part,
+            read_as=slip.read_as,
+            variant=slip.variant,
+            mistake=slip.mistake,
+            candidates=slip.candidates,
         )
         return self.wrong_answers[slip.identity]
 
@@ -167,6 +179,10 @@ class QuestionSums(BaseModel):
             thirds.setdefault(names[3 * above // self.n], []).append(band)
             above += self.bands[band].learners
         return thirds
+
+
+def _name_mistake(wrong: Slip | WrongAnswer) -> str:
+    return wrong.mistake or " or ".join(sorted(wrong.candidates))
 
 
 def _logit(right: float, tries: int) -> float:

@@ -47,7 +47,7 @@ def list_wrong_answers(questions: Iterable[QuestionFigures]) -> Iterator[Row]:
                 *(row.question.lesson.code, row.question.key, wrong.variant, wrong.part),
                 *(
                     wrong.read_as,
-                    wrong.mistake,
+                    wrong.mistake_name,
                     wrong.learners,
                     wrong.strong,
                     int(wrong.is_suspect),

@@ -13,7 +13,7 @@ from django.db.models.functions import Cast
 
 from quizzes.answering import NewMark, build_mark
 from quizzes.corrections import select_rekeyed_questions
-from quizzes.grading.results import GRADER_VERSION, AskAgain, Malformed
+from quizzes.grading.results import GRADER_VERSION, AskAgain, Malformed, PartMark, Verdict
 from quizzes.models import Mark, QuestionRevision
 from quizzes.regrading.keys import Keys
 from quizzes.regrading.models import Regrade
@@ -23,6 +23,7 @@ from quizzes.variants import LoadedVariant, load_variants
 BATCH_SIZE = 1000
 # How many marks one query may pass over, however few of them it wants.
 WINDOW = 50_000
+_IMPRECISE = ("too_coarse", "rounded_early")
 
 logger = logging.getLogger(__name__)
 
@@ -63,6 +64,8 @@ def remark_batch(regrade: Regrade, keys: Keys, deadline: float) -> Batch:
             continue
         batch.examined += 1
         mark = _mark_again(row.answer__variant__name, holding, row.response)
+        if isinstance(mark, frozenset):
+            mark = _lower_imprecise_parts(row, holding, mark)
         if mark is None:
             batch.unmarkable += 1
         elif (new := (mark.correct, mark.score)) != (old := (row.correct, row.score)):
@@ -103,17 +106,46 @@ def _select_rows(regrade: Regrade, end: int) -> QuerySet[Mark, Any]:
 
 
 @lru_cache(maxsize=10_000)
-def _mark_again(variant_name: str, revision_id: int, response: str) -> NewMark | None:
-    """Most answers to a variant are the same few responses, so each is marked once."""
+def _mark_again(
+    variant_name: str, revision_id: int, response: str
+) -> NewMark | frozenset[str] | None:
+    """Return the new mark, or the parts that would be sent back as imprecise, or None.
+
+    Most answers to a variant are the same few responses, so each is marked once.
+    """
     variant = _load_under(variant_name, revision_id)
     try:
         return build_mark(variant, variant.kind.mark(json.loads(response)))
-    except (AskAgain, Malformed):
+    except AskAgain as error:
+        is_read = all(fault.code in _IMPRECISE for fault in error.faults)
+        return frozenset(fault.part for fault in error.faults) if is_read else None
+    except Malformed:
         return None
     except Exception:
         # One response that trips the grader must not hold up everyone else's.
         logger.exception("The grader failed on an answer to variant %s.", variant_name)
         return None
+
+
+def _lower_imprecise_parts(row: Any, holding: int, names: frozenset[str]) -> NewMark | None:
+    """An old answer can't be retyped, and a value that only comes near the key isn't right.
+
+    But where the key is the same and only more figures are asked for, the learner gave what was
+    asked at the time.
+    """
+    old, new = (_load_under(row.answer__variant__name, pk) for pk in (row.revision, holding))
+    if row.revision != holding and old.kind.model_response() == new.kind.model_response():
+        return None
+    parts = Mark.objects.values_list("parts", flat=True).get(pk=row.pk)
+    lowered = {
+        name: vars(PartMark(Verdict.WRONG, part["read_as"]))
+        for name, part in parts.items()
+        if name in names and part["verdict"] != Verdict.WRONG
+    }
+    if not lowered:
+        return None
+    score = max(0.0, row.score - len(lowered) / len(parts))
+    return NewMark(holding, False, score, None, parts | lowered, GRADER_VERSION)
 
 
 @lru_cache(maxsize=500)

@@ -35,6 +35,17 @@ def test_the_same_rate_is_a_harder_question_if_stronger_learners_got_it():
     assert by_strong.difficulty == pytest.approx(math.log(9.5 / 1.5))
 
 
+def test_those_who_fail_a_question_and_leave_make_it_harder():
+    stumbling_block, later = QuestionSums(), QuestionSums()
+    add(stumbling_block, 25, 1, 9)
+    for _ in range(5):
+        stumbling_block.add(0, 0, 0, [])
+    add(later, 23, 1, 9)
+    add(later, 2, 0, 9)
+    assert stumbling_block.difficulty == pytest.approx(math.log(9.5 / 1.5) - math.log(25.5 / 5.5))
+    assert stumbling_block.difficulty > 0 > later.difficulty
+
+
 def test_few_learners_or_no_spread_give_no_figure():
     sums = QuestionSums()
     assert sums.first_try_rate is None

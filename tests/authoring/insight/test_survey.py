@@ -56,6 +56,18 @@ def test_named_mistakes_are_counted(asked, learner, survey):
     assert (figures["fact"].first_try_rate, wrong_answers(figures["fact"])) == (0, [])
 
 
+def test_a_value_that_fits_two_mistakes_is_counted_under_both_names(
+    publish, learner, survey, admin_client
+):
+    both = "[{answer: 4, code: doubled, feedback: A}, {answer: 4, code: squared, feedback: B}]"
+    publish(lesson("T.1", question("q", f"kind: number\nanswer: 2\nmistakes: {both}")))
+    learner.answer(learner.questions("T.1")["q"], {"value": "4"})
+    figures = survey()["q"]
+    assert figures.detail["mistakes"] == [["doubled or squared", 1]]
+    page = admin_client.get(f"/admin/insight/questionfigures/{figures.pk}/change/").text
+    assert page.count("doubled or squared") == 2
+
+
 def test_a_run_of_predictions_scores_the_share_of_its_steps(publish, learner, survey):
     settings = f"kind: descent\n{FOUR_POINTS}\nrate: 0.01\nsteps: [slope, loss]"
     publish(lesson("T.1", question("run", settings)))

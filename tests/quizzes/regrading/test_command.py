@@ -157,6 +157,17 @@ def test_a_response_that_would_now_be_asked_again_keeps_its_mark(key, learner, r
     assert (marks(learner), Mark.objects.count()) == ([True], 1)
 
 
+def test_the_old_key_can_be_lowered_though_it_is_a_rounding_of_the_new(key, learner, regrade):
+    learner.answer(key(2), {"value": "2"})
+    key(1.5)
+    assert "Kept from going down: 1 answer" in regrade()
+    assert marks(learner) == [True]
+    regrade("--lower")
+    (answer,) = learner.all("answers/")
+    assert (answer["correct"], answer["score"]) == (False, 0)
+    assert answer["parts"]["value"]["verdict"] == "wrong"
+
+
 def test_a_response_that_trips_the_grader_holds_up_no_other(key, learner, regrade, monkeypatch):
     for typed in ("13", "7"):
         learner.answer(key(8), {"value": typed})
