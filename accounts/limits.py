@@ -47,8 +47,7 @@ class Limit(Rate, Enum):
     RESETS_BY_ACCOUNT = "letters", 5, HOUR
     REPORTS_BY_ADDRESS = "reports", 600, HOUR
     REPORTS_BY_LEARNER = "sender", 30, HOUR
-    HEAVY_BY_ADDRESS = "heavy", 900, MINUTE
-    LIGHT_BY_ADDRESS = "light", 18_000, MINUTE
+    SEARCHES_BY_ADDRESS = "searches", 18_000, MINUTE
 
 
 class TooMany(Refusal):
@@ -66,6 +65,7 @@ class _Counters:
         self._local = MemoryStorage()
         self._shared = None
         self._resting_until = 0.0
+        self.paused_until: dict[str, float] = {}
         if redis_url:
             self._shared = RedisStorage(
                 redis_url.replace("unix://", "redis+unix://", 1),
@@ -138,6 +138,18 @@ def refund(rate: Rate, who: str) -> None:
 def forget(rate: Rate, who: str) -> None:
     key = _make_key(rate, who)
     get_counters().apply(lambda storage: storage.clear(key))
+
+
+def pause(who: str, seconds: int) -> None:
+    """Have this process refuse someone for a while. Unlike a count, it costs nothing to look up."""
+    counters, now = get_counters(), time.time()
+    current = {name: until for name, until in counters.paused_until.copy().items() if until > now}
+    counters.paused_until = current | {who: now + seconds}
+
+
+def check_not_paused(who: str) -> None:
+    if (seconds_left := get_counters().paused_until.get(who, 0) - time.time()) > 0:
+        raise TooMany(math.ceil(seconds_left))
 
 
 def _make_key(rate: Rate, who: str) -> str:

@@ -15,6 +15,8 @@ from rest_framework.views import APIView
 from accounts.addresses import find_client_address
 from accounts.limits import Rate, count, refund
 from accounts.models import Learner
+from api.budgets import Meter
+from api.lanes import Lane, choose_lane
 from api.parsers import check_storable
 
 Serializer = serializers.Serializer[Any]
@@ -32,10 +34,12 @@ class View(APIView):
     # Counts every request but a GET, by the client's address, unless it is refused.
     limit: Rate | None = None
     _is_counted = False
+    meter: Meter | None = None
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         check_storable(kwargs)
+        self.meter = _start_meter(request, type(self).__name__)
         if self.limit and request.method not in SAFE_METHODS:
             count(self.limit, find_client_address(request))
             self._is_counted = True
@@ -44,6 +48,17 @@ class View(APIView):
         if self.limit and self._is_counted:
             refund(self.limit, find_client_address(self.request))
         return super().handle_exception(exc)
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        response = super().finalize_response(request, response, *args, **kwargs)
+        if self.meter and response.streaming:
+            pieces = response.streaming_content
+            response.streaming_content = self.meter.charge_after(pieces, response.status_code)
+        elif self.meter:
+            if isinstance(response, Response):
+                response.render()
+            self.meter.charge(response.status_code)
+        return response
 
     def read_body(self, serializer: type[Serializer], **options: Any) -> dict[str, Any]:
         return validate(serializer, self.request.data, **options)
@@ -69,6 +84,18 @@ class OpenView(View):
     @property
     def learner(self) -> Learner | None:
         return self.request.user if isinstance(self.request.user, Learner) else None
+
+
+def _start_meter(request: Request, view_name: str) -> Meter | None:
+    """Raises TooMany if the visitor's budget is spent."""
+    method, learner_id = str(request.method), request.user.pk
+    lane = choose_lane(method, request.path, body_bytes=0)
+    # These wait for their turn and are never refused, or one pupil could lock a school out.
+    if lane is Lane.PASSWORDS or (lane is Lane.READS and learner_id is None):
+        return None
+    meter = Meter(f"{method} {view_name}", find_client_address(request), learner_id)
+    meter.check()
+    return meter
 
 
 def validate(serializer: type[Serializer], data: object, **options: Any) -> dict[str, Any]:

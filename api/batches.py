@@ -8,7 +8,6 @@ from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.limits import Limit
 from api.answers import ReceiptSerializer, SubmissionSerializer
 from api.base import LearnerView, Serializer, validate
 from api.problems import describe
@@ -41,8 +40,6 @@ class OutcomesSerializer(Serializer):
 
 
 class BatchView(LearnerView):
-    limit = Limit.HEAVY_BY_ADDRESS
-
     @extend_schema(request=BatchSerializer, responses=OutcomesSerializer)
     def post(self, request: Request) -> HttpResponse:
         """Send many answers. Each gets the status that it would get alone, in the order sent."""

@@ -1,10 +1,16 @@
 """A whole course in one response, for reading offline."""
 
+import hashlib
+import threading
+import weakref
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from tempfile import SpooledTemporaryFile
 
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
-from django.utils.cache import get_conditional_response, set_response_etag
+from django.utils.cache import get_conditional_response
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.renderers import JSONRenderer
@@ -15,12 +21,16 @@ from api.courses import CourseSerializer
 from api.lessons import LessonSerializer, Page
 from api.questions import OptionSerializer, QuestionSerializer
 from courses.catalogue import LessonLink, list_entries
+from courses.content_version import cached_until_content_changes
 from courses.graph import natural_key
-from courses.models import Lesson
 from courses.outlines import Outline, find_public_course, outline_courses
 from quizzes.lessons import assemble_bodies
 from quizzes.variants import Shown
 from review.progress.locks import list_closed
+
+_LESSONS_AT_ONCE = 20
+_MOST_BYTES_IN_MEMORY = 2**20
+_COURSES_KEPT = 8
 
 
 class BundledQuestionSerializer(QuestionSerializer):
@@ -45,27 +55,79 @@ class BundleView(OpenView):
     @extend_schema(responses={200: BundleSerializer, 304: None})
     def get(self, request: Request, code: str) -> HttpResponseBase:
         """A course with its lessons and hints. Send its ETag as If-None-Match to spot changes."""
-        (outline,) = outline_courses([find_public_course(code)])
-        pages = _list_pages(outline, closed=list_closed(self.learner))
-        body = BundleSerializer({"course": outline, "lessons": pages}).data
-        response = HttpResponse(JSONRenderer().render(body), content_type="application/json")
+        bundle = _build_bundle(code)
+        closed = list_closed(self.learner)
+        spans = [span for lesson, span in bundle.lessons.items() if lesson not in closed]
+        digests = b"".join(span.digest for span in (bundle.head, *spans))
+        etag = f'"{hashlib.sha256(digests).hexdigest()[:32]}"'
+        response = get_conditional_response(request, etag) or _respond(bundle, spans)
         response["Cache-Control"] = "private, no-cache"
-        set_response_etag(response)
-        return get_conditional_response(request, response["ETag"], response=response) or response
+        response["ETag"] = etag
+        return response
 
 
-def _list_pages(outline: Outline, closed: dict[str, list[str]]) -> list[Page]:
+@dataclass(frozen=True)
+class _Span:
+    start: int
+    size: int
+    digest: bytes
+
+
+class _Bundle:
+    """A course's JSON in a temporary file. Each lesson's place is kept, so any can be left out."""
+
+    def __init__(self, outline: Outline) -> None:
+        self._file = SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._lock = threading.Lock()
+        course = JSONRenderer().render(CourseSerializer(outline).data)
+        self.head = self._append(b'{"course":%b,"lessons":[' % course)
+        writer = BundledLessonSerializer()
+        self.lessons = {
+            page.lesson.code: self._append(JSONRenderer().render(writer.to_representation(page)))
+            for page in _read_pages(outline)
+        }
+
+    def read(self, lessons: Sequence[_Span]) -> Iterator[bytes]:
+        yield self._read_span(self.head)
+        for position, span in enumerate(lessons):
+            yield b"," * bool(position) + self._read_span(span)
+        yield b"]}"
+
+    def _append(self, content: bytes) -> _Span:
+        span = _Span(self._file.tell(), len(content), hashlib.sha256(content).digest())
+        self._file.write(content)
+        return span
+
+    def _read_span(self, span: _Span) -> bytes:
+        with self._lock:
+            self._file.seek(span.start)
+            return self._file.read(span.size)
+
+
+@cached_until_content_changes(_COURSES_KEPT)
+def _build_bundle(code: str) -> _Bundle:
+    (outline,) = outline_courses([find_public_course(code)])
+    return _Bundle(outline)
+
+
+def _respond(bundle: _Bundle, lessons: Sequence[_Span]) -> HttpResponseBase:
+    is_large = sum(span.size for span in lessons) > _MOST_BYTES_IN_MEMORY
+    kind = StreamingHttpResponse if is_large else HttpResponse
+    return kind(bundle.read(lessons), content_type="application/json")
+
+
+def _read_pages(outline: Outline) -> Iterator[Page]:
     unlocks: dict[str, list[LessonLink]] = defaultdict(list)
     for entry in sorted(list_entries(), key=lambda entry: natural_key(entry.code)):
         for link in entry.prerequisites:
             unlocks[link.code].append(LessonLink(entry.code, entry.title))
-    rows = Lesson.objects.public().filter(course=outline.course)
-    lessons = {lesson.code: lesson for lesson in rows.select_related("live", "course", "module")}
-    entries = [
-        entry for entry in outline.lessons if entry.code in lessons and entry.code not in closed
-    ]
-    bodies = assemble_bodies([live for entry in entries if (live := lessons[entry.code].live)])
-    return [
-        Page(lessons[entry.code], list(entry.prerequisites), unlocks[entry.code], body)
-        for entry, body in zip(entries, bodies, strict=True)
-    ]
+    # Through the course, so that its lessons share one copy of it.
+    rows = outline.course.lessons.public().select_related("live", "module")
+    for start in range(0, len(outline.lessons), _LESSONS_AT_ONCE):
+        entries = outline.lessons[start : start + _LESSONS_AT_ONCE]
+        lessons = rows.in_bulk([entry.id for entry in entries])
+        entries = [entry for entry in entries if entry.id in lessons]
+        bodies = assemble_bodies([live for entry in entries if (live := lessons[entry.id].live)])
+        for entry, body in zip(entries, bodies, strict=True):
+            yield Page(lessons[entry.id], list(entry.prerequisites), unlocks[entry.code], body)

@@ -1,18 +1,26 @@
 """Lists as `{results, next}`, paged by the last row's place in the order."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, reduce
+from operator import add
 from typing import Any, TypeVar
 
 from django.core import signing
-from django.db.models import Model, Q, QuerySet
+from django.db.models import JSONField, Model, Q, QuerySet, TextField
+from django.db.models.functions import Cast, Coalesce, Length
 from rest_framework import serializers
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from api.base import Serializer, validate
 from common.refusal import Refusal
+
+MOST_PAGE_BYTES = 4 * 2**20
+# Lower, because JSON takes many times its length once it is parsed.
+_MOST_STORED_CHARACTERS = 2**20
+_FIRST_ROWS_MEASURED = 10
 
 Row = TypeVar("Row", bound=Model)
 
@@ -51,10 +59,50 @@ def respond_with_page(
         rows = rows.filter(
             Q(**{f"{field}__{direction}": value}) | Q(**{field: value, f"pk__{direction}": key})
         )
-    found = list(rows.order_by(order, order.replace(field, "pk"))[: query["limit"] + 1])
-    page = found[: query["limit"]]
-    body: dict[str, Any] = {"results": item(complete(page), many=True).data, "next": None}
-    if len(found) > len(page):
-        cursor = signer.sign_object([str(getattr(page[-1], field)), str(page[-1].pk)])
+    rows = rows.order_by(order, order.replace(field, "pk"))
+    room = _count_rows_that_fit(rows, query["limit"])
+    found = list(rows[: room + 1])
+    results = _write_while_there_is_room(item(), complete(found[:room]))
+    body: dict[str, Any] = {"results": results, "next": None}
+    if len(found) > len(results):
+        last = found[len(results) - 1]
+        cursor = signer.sign_object([str(getattr(last, field)), str(last.pk)])
         body["next"] = replace_query_param(request.build_absolute_uri(), "cursor", cursor)
     return Response(body)
+
+
+def _count_rows_that_fit(rows: QuerySet[Row], limit: int) -> int:
+    """Ask the database for sizes first: one stored answer can hold megabytes of padding."""
+    sizes = [
+        Coalesce(Length(Cast(field.name, TextField())), 0)
+        for field in rows.model._meta.fields
+        if isinstance(field, JSONField | TextField)
+    ]
+    if not sizes:
+        return limit
+    measured = rows.annotate(size=reduce(add, sizes)).values_list("size", flat=True)
+    count = total = 0
+    # In growing steps, so that the database doesn't measure a thousand rows when three fit.
+    while count < limit:
+        end = min(limit, max(_FIRST_ROWS_MEASURED, 10 * count))
+        for size in measured[count:end]:
+            total += size
+            if total > _MOST_STORED_CHARACTERS:
+                return max(count, 1)
+            count += 1
+        if count < end:
+            break
+    return limit
+
+
+def _write_while_there_is_room(writer: Serializer, items: Sequence[object]) -> list[Any]:
+    """The first item is always written, so that a client gets on."""
+    results: list[Any] = []
+    total = 0
+    for item in items:
+        written = writer.to_representation(item)
+        total += len(JSONRenderer().render(written))
+        if results and total > MOST_PAGE_BYTES:
+            break
+        results.append(written)
+    return results

@@ -1,5 +1,6 @@
 import os
 from argparse import ArgumentParser
+from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
@@ -8,6 +9,8 @@ from django.core.management import BaseCommand, CommandError
 from accounts.services import create_first_admin
 from authoring.bundled import load_bundled_courses
 from common.database import prepare_database
+from config.home import save_served_url
+from config.serving.hosts import find_hosts
 from config.serving.server import Server, claim_address
 
 
@@ -36,27 +39,40 @@ class Command(BaseCommand):
         if login := create_first_admin():
             self._say(f"Admin login (shown only now): {login.email}  password: {login.password}")
 
-        shown_host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        if ":" in shown_host:
-            shown_host = f"[{shown_host}]"
-        if not os.environ.get("ALLOWED_HOSTS"):
-            # The address that we print has to work. Workers that aren't forked read the variable.
-            settings.ALLOWED_HOSTS.append(shown_host)
-            os.environ["ALLOWED_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
-        url = f"http://{shown_host}:{port}"
-        if not os.environ.get("SITE_URL"):
-            settings.SITE_URL = os.environ["SITE_URL"] = url
-        Server(address, port, workers, on_ready=lambda: self._announce(url)).serve()
+        hosts = find_hosts(host, address)
+        urls = [f"http://{name}:{port}" for name in hosts.shown]
+        _adopt_address(urls[0], hosts.allowed)
+        Server(address, port, workers, on_ready=lambda: self._announce(urls, address)).serve()
 
-    def _announce(self, url: str) -> None:
-        self._say(
-            f"Slopewise is serving {url}/ (Ctrl-C stops it)\n"
-            f"  Lessons   {url}/\n"
-            f"  API docs  {url}/api/v1/docs/\n"
-            f"  Admin     {url}/admin/\n"
-            f"  Data      {settings.SLOPEWISE_HOME}"
-        )
+    def _announce(self, urls: list[str], address: str) -> None:
+        url = settings.SITE_URL
+        lines = [
+            f"Slopewise is serving {urls[0]}/ (Ctrl-C stops it)",
+            f"  Lessons   {url}/",
+            f"  API docs  {url}/api/v1/docs/",
+            f"  Admin     {url}/admin/",
+            f"  Data      {settings.SLOPEWISE_HOME}",
+        ]
+        if ip_address(address).is_unspecified:
+            lines.append(f"Pupils open {url}/, and links in e-mail point there.")
+            if url == urls[0]:
+                others = "".join(f"\n  This machine is also {other}/" for other in urls[1:])
+                lines.append(
+                    f"If they can't reach it, as with a container, set SITE_URL to an address "
+                    f"that they can.{others}"
+                )
+        self._say("\n".join(lines))
 
     def _say(self, text: str) -> None:
         self.stdout.write(text)
         self.stdout.flush()
+
+
+def _adopt_address(url: str, hosts: list[str]) -> None:
+    """Make the printed address work. Workers that aren't forked read the variables."""
+    if not os.environ.get("ALLOWED_HOSTS"):
+        settings.ALLOWED_HOSTS.extend(hosts)
+        os.environ["ALLOWED_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
+    if not os.environ.get("SITE_URL"):
+        settings.SITE_URL = os.environ["SITE_URL"] = url
+        save_served_url(settings.SLOPEWISE_HOME, url)

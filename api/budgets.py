@@ -1,0 +1,70 @@
+"""Budgets of processor time. A request is charged what it cost, and a spent budget gives 429.
+
+Each call has budgets of its own, so a learner who has exported too much can still answer.
+"""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from http import HTTPStatus
+
+from accounts.limits import MINUTE, Rate, check_not_paused, pause, spend
+from api.lanes import Turn
+
+# In milliseconds. Visitors who send no token can't be told apart, and share one visitor's budget.
+_BY_VISITOR = Rate("visitor-time", 20_000, MINUTE)
+_BY_ADDRESS = Rate("address-time", 40_000, MINUTE)
+# Once an address's budget is spent, only those of its learners who used this much have to wait.
+_MODEST_USE = Rate("modest-time", 2_000, MINUTE)
+# A learner's ordinary request costs a few, and is spared a call to Redis.
+_FREE_MILLISECONDS = 25
+
+# For one upload. A thousand ordinary answers take about a second.
+MOST_SECONDS_ALONE, MOST_SECONDS_WITH_QUEUE = 8, 2
+
+
+@dataclass
+class Meter:
+    """Times one request, on the thread that serves it."""
+
+    call: str
+    address: str
+    learner_id: int | None
+    _began: float = field(default_factory=time.thread_time)
+
+    def check(self) -> None:
+        """Raise TooMany if the visitor has to wait."""
+        check_not_paused(self._visitor)
+
+    def is_time_up(self, turn: Turn) -> bool:
+        """Whether work that can be sent again should stop here."""
+        most = MOST_SECONDS_WITH_QUEUE if turn.are_others_waiting() else MOST_SECONDS_ALONE
+        return turn.has_sender_left or time.thread_time() - self._began > most
+
+    def charge(self, status: int) -> None:
+        cost = round(1000 * (time.thread_time() - self._began))
+        # A 422 was marked in full. No other refusal may take from what classmates share.
+        is_shared = status < HTTPStatus.BAD_REQUEST or status == HTTPStatus.UNPROCESSABLE_ENTITY
+        if self.learner_id is None:
+            wait_seconds = spend(_BY_VISITOR, self._visitor, max(cost, 1)) if is_shared else 0
+        elif cost < _FREE_MILLISECONDS:
+            return
+        else:
+            wait_seconds = spend(_BY_VISITOR, self._visitor, cost)
+            if is_shared:
+                address_wait = spend(_BY_ADDRESS, f"{self.call} {self.address}", cost)
+                if spend(_MODEST_USE, self._visitor, cost):
+                    wait_seconds = max(wait_seconds, address_wait)
+        if wait_seconds:
+            pause(self._visitor, wait_seconds)
+
+    def charge_after(self, pieces: Iterable[bytes], status: int) -> Iterator[bytes]:
+        """For a reply that is written as it is sent."""
+        try:
+            yield from pieces
+        finally:
+            self.charge(status)
+
+    @property
+    def _visitor(self) -> str:
+        return f"{self.call} {self.learner_id or self.address}"
