@@ -6,7 +6,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.limits import Limit
 from api.base import LearnerView, OpenView, Serializer
 from api.fields import AnswerIdField, IdField, MomentField, TimeZoneField
 from api.paging import PageQuerySerializer, page_of, respond_with_page
@@ -130,8 +129,6 @@ class AnswersView(LearnerView):
 
 
 class GradeView(OpenView):
-    limit = Limit.LIGHT_BY_ADDRESS
-
     @extend_schema(request=GradeSerializer, responses=MarkSerializer, tags=["answers"])
     def post(self, request: Request) -> HttpResponse:
         """Mark an answer and store nothing."""
@@ -141,8 +138,6 @@ class GradeView(OpenView):
 
 
 class RevealView(OpenView):
-    limit = Limit.LIGHT_BY_ADDRESS
-
     @extend_schema(request=RevealSerializer, responses=RevealedSerializer, tags=["answers"])
     def post(self, request: Request) -> Response:
         """Get a hint or the solution. With a token, Review takes it into account."""

@@ -9,7 +9,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.limits import Limit
 from api.base import OpenView, Serializer
 from api.columns import FeaturesField, TargetsField, to_floats
 from common.refusal import Refusal
@@ -97,8 +96,6 @@ class DescentSerializer(Serializer):
 
 
 class ReadNumberView(OpenView):
-    limit = Limit.LIGHT_BY_ADDRESS
-
     @extend_schema(request=TypedSerializer, responses=ReadingSerializer, tags=["maths"])
     def post(self, request: Request) -> Response:
         """Show how a typed number would be read."""
@@ -119,8 +116,6 @@ class ReadNumberView(OpenView):
 
 
 class FitView(OpenView):
-    limit = Limit.HEAVY_BY_ADDRESS
-
     @extend_schema(request=FitQuerySerializer, responses=FitSerializer, tags=["maths"])
     def post(self, request: Request) -> Response:
         """Fit a model by least squares, exactly."""
@@ -150,8 +145,6 @@ class FitView(OpenView):
 
 
 class DescendView(OpenView):
-    limit = Limit.HEAVY_BY_ADDRESS
-
     @extend_schema(request=DescentQuerySerializer, responses=DescentSerializer, tags=["maths"])
     def post(self, request: Request) -> Response:
         """Run gradient descent on a line's mean squared error."""

@@ -28,6 +28,6 @@ class SearchView(OpenView):
     )
     def get(self, request: Request) -> Response:
         """The lessons that hold every word, best first. Quotation marks ask for a phrase."""
-        count(Limit.LIGHT_BY_ADDRESS, find_client_address(request))
+        count(Limit.SEARCHES_BY_ADDRESS, find_client_address(request))
         query = self.read_query(SearchQuerySerializer)["q"]
         return respond_with_all(HitSerializer, search_lessons(query, list_closed(self.learner)))

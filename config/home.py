@@ -41,3 +41,16 @@ def locate_database(home: Path) -> Path:
     if not path.exists():
         path.touch(mode=0o600)
     return path
+
+
+def save_served_url(home: Path, url: str) -> None:
+    """Let other commands, such as `invite`, write the same links as the server does."""
+    # A site has to start on a full disk too.
+    with suppress(OSError):
+        (home / "served_url").touch(mode=0o600)
+        (home / "served_url").write_text(url)
+
+
+def load_served_url(home: Path) -> str:
+    path = home / "served_url"
+    return (path.read_text().strip() if path.exists() else "") or "http://127.0.0.1:8000"

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 
 from config import environment as env
-from config.home import load_secret_key, locate_database, open_home
+from config.home import load_secret_key, load_served_url, locate_database, open_home
 
 # Lets the admin's classes take the type arguments that mypy asks for.
 django_stubs_ext.monkeypatch()
@@ -15,7 +15,7 @@ SLOPEWISE_HOME = env.read("SLOPEWISE_HOME", open_home)
 SECRET_KEY = os.environ.get("SECRET_KEY") or load_secret_key(SLOPEWISE_HOME)
 DEBUG = False
 # Where links in e-mail point. It is never taken from a request, whose Host anyone can set.
-SITE_URL = env.read("SITE_URL", env.parse_site_url, "http://127.0.0.1:8000")
+SITE_URL = env.read("SITE_URL", env.parse_site_url, load_served_url(SLOPEWISE_HOME))
 ALLOWED_HOSTS = env.read("ALLOWED_HOSTS", env.parse_hosts) or [
     *("localhost", "127.0.0.1", "[::1]"),
     str(urlsplit(SITE_URL).hostname),

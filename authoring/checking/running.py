@@ -58,11 +58,19 @@ def _run_kernel(arguments: list[Path], folder: Path, limit_secs: float) -> bool:
     except subprocess.TimeoutExpired:
         return False
     finally:
-        # The group holds whatever the cells started, too.
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
+        _kill_with_children(process)
         process.wait()
     return True
+
+
+def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
+    """The cells may have started processes of their own."""
+    if sys.platform == "win32":
+        if process.poll() is None:
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+    else:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
 
 
 def _compare(cell: Cell, printed: str) -> tuple[int, str] | None:
