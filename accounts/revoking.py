@@ -4,6 +4,8 @@ from accounts.models import Learner
 
 
 def end_tokens_on_new_password(instance: Learner, created: bool, **_: object) -> None:
-    # Django holds a new password here until it is saved, but not one that is only hashed again.
+    # Django keeps a new password in `_password` until the save. It doesn't when it only upgrades
+    # the hash of an unchanged one.
     if not created and vars(instance).get("_password") is not None:
         instance.tokens.all().delete()
+        Learner.objects.filter(pk=instance.pk).update(pending_email="")

@@ -2,23 +2,35 @@
 
 import hashlib
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
 
-from django.contrib.auth import authenticate
 from django.contrib.auth.hashers import make_password
-from django.db import DEFAULT_DB_ALIAS, IntegrityError, transaction
+from django.db import DEFAULT_DB_ALIAS, transaction
 from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.utils import timezone
 
-from accounts.limits import Limit, count
-from accounts.models import Learner, Token
+from accounts.addresses import find_client_address
+from accounts.confirming import (
+    assigning_address,
+    change_address,
+    queue_confirmation,
+    refuse_as_taken,
+)
+from accounts.emails import normalize_email
+from accounts.guessing import Visitor, guessing, remember_address
+from accounts.limits import TooMany
+from accounts.models import EmailState, Learner, Token
 from common.prepared import prepared
 from common.refusal import Refusal
 
 FIRST_ADMIN_EMAIL = "admin@localhost"
 
+# Each costs a hash, on every wrong password for that address.
+_EARLIER_HOLDERS_TRIED = 3
 _TOKEN_FIELDS = [field.attname for field in Token._meta.fields]
 _LEARNER_FIELDS = [field.attname for field in Learner._meta.fields]
 
@@ -29,22 +41,34 @@ class Login:
     password: str
 
 
+@dataclass(frozen=True)
+class Session:
+    learner: Learner
+    token: str
+
+
 def issue_token(learner: Learner, device: str = "") -> str:
     secret = secrets.token_urlsafe(32)
-    Token.objects.create(learner=learner, digest=_digest(secret), device=device[:200])
+    Token.objects.create(learner=learner, digest=digest_secret(secret), device=device[:200])
     return secret
 
 
 def find_token(secret: str) -> Token | None:
-    rows = _select_token(_digest(secret))
+    rows = _select_token(digest_secret(secret))
     if not rows:
         return None
     split = len(_TOKEN_FIELDS)
     token = Token.from_db(DEFAULT_DB_ALIAS, _TOKEN_FIELDS, rows[0][:split])
     token.learner = Learner.from_db(DEFAULT_DB_ALIAS, _LEARNER_FIELDS, rows[0][split:])
+    return token
+
+
+def note_use(token: Token, request: HttpRequest) -> None:
+    """Record, once a day, that a token is in use and where from."""
     if token.last_used_on < (today := timezone.now().date()):
         Token.objects.filter(pk=token.pk).update(last_used_on=today)
-    return token
+        if not token.learner.is_guest:
+            remember_address(token.learner, find_client_address(request))
 
 
 @prepared
@@ -54,41 +78,58 @@ def _select_token(digest: str) -> QuerySet[Token, tuple[Any, ...]]:
 
 
 @transaction.atomic
-def create_guest(device: str = "", time_zone: str = "UTC") -> str:
-    """Return the token of a new guest."""
+def create_guest(device: str = "", time_zone: str = "UTC") -> Session:
     guest = Learner.objects.create(password=make_password(None), time_zone=time_zone)
-    return issue_token(guest, device)
+    return Session(guest, issue_token(guest, device))
 
 
-def sign_up(email: str, password: str, device: str, guest: Learner | None = None) -> str:
-    """Return the token of a new account. A guest becomes that account, work and all."""
+@transaction.atomic
+def start_session(account: Learner, visitor: Visitor) -> Session:
+    """Give a token to someone who has shown that the account is theirs."""
+    Learner.objects.filter(pk=account.pk).update(last_login=timezone.now())
+    remember_address(account, visitor.address)
+    return Session(account, issue_token(account, visitor.device_name))
+
+
+def sign_up(email: str, password: str, visitor: Visitor, guest: Learner | None = None) -> Session:
+    """Make an account whose address is still to be confirmed. A guest becomes that account."""
+    if Learner.objects.filter(email=normalize_email(email)).exists():
+        raise refuse_as_taken("email")
     # Hashing is slow on purpose, so it is done before the transaction takes any lock.
-    login = {"email": Learner.objects.normalize_email(email), "password": make_password(password)}
-    try:
-        with transaction.atomic():
-            # The condition stops two sign-ups from both claiming one guest.
-            if guest and Learner.objects.filter(pk=guest.pk, email=None).update(**login):
-                guest.tokens.all().delete()
-                return issue_token(guest, device)
-            return issue_token(Learner.objects.create(**login), device)
-    except IntegrityError as error:
-        raise Refusal(
-            "email_taken",
-            "There is already an account with this address. Log in instead.",
-            field="email",
-            status=HTTPStatus.CONFLICT,
-        ) from error
+    login = {
+        "email": normalize_email(email),
+        "email_state": EmailState.UNCONFIRMED,
+        "lost_email": "",
+        "password": make_password(password),
+    }
+    with assigning_address():
+        # The condition stops two sign-ups from both claiming one guest.
+        if guest and Learner.objects.filter(pk=guest.pk, email=None).update(**login):
+            guest.tokens.all().delete()
+            account = Learner.objects.get(pk=guest.pk)
+        else:
+            account = Learner.objects.create(**login)
+        # The account works without its letter, and its page offers to send one later.
+        with suppress(TooMany):
+            queue_confirmation(account)
+        return start_session(account, visitor)
 
 
-def count_login(email: str, address: str) -> None:
-    """Raise TooMany if there have been too many tries, from this address or for this account."""
-    count(Limit.LOGINS_BY_ADDRESS, address)
-    count(Limit.LOGINS_BY_ACCOUNT, Learner.objects.normalize_email(email))
-
-
-def check_login(email: str, password: str, address: str) -> Learner:
-    count_login(email, address)
-    learner = authenticate(username=email, password=password)
+def check_login(
+    email: str, password: str, visitor: Visitor, new_email: str | None = None
+) -> Learner:
+    """Return the account. One that has lost this address to its owner must give a new one."""
+    email = normalize_email(email)
+    active = Learner.objects.filter(is_active=True)
+    holder = active.filter(email=email).first()
+    earlier = active.filter(email=None, lost_email=email).order_by("-pk")[:_EARLIER_HOLDERS_TRIED]
+    candidates = [holder, *earlier] if holder else list(earlier)
+    with guessing(email, holder, visitor) as guess:
+        if not candidates:
+            # Or the time taken would tell that the address has no account.
+            make_password(password)
+        learner = next((one for one in candidates if one.check_password(password)), None)
+        guess.is_wrong = learner is None or learner.is_guest
     if learner is None:
         raise Refusal(
             "bad_credentials",
@@ -96,15 +137,25 @@ def check_login(email: str, password: str, address: str) -> Learner:
             field="password",
             status=HTTPStatus.UNAUTHORIZED,
         )
+    if learner.is_guest:
+        if not new_email:
+            raise Refusal(
+                "email_lost",
+                "You never confirmed this address, and its owner has claimed it. "
+                "Your work is safe: give another address to log in.",
+                field="new_email",
+                status=HTTPStatus.UNAUTHORIZED,
+            )
+        change_address(learner, new_email)
     return learner
 
 
 @prepared
 def lock_learners(learner_ids: list[int]) -> QuerySet[Learner, tuple[int, float, int]]:
-    """Hold learners until the transaction ends, and give the settings that their cards follow.
+    """Lock learners until the transaction ends, and return their scheduling settings.
 
-    Their new answers are not blocked. Newest first is the order of a merge, which takes the guest
-    before the account.
+    They can still add answers meanwhile. The newest is locked first, as in a merge, which locks
+    the guest before the account: opposite orders could deadlock.
     """
     learners = Learner.objects.filter(pk__in=learner_ids).order_by("-pk")
     return learners.select_for_update(no_key=True).values_list(
@@ -121,5 +172,5 @@ def create_first_admin() -> Login | None:
     return login
 
 
-def _digest(secret: str) -> str:
+def digest_secret(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,23 +1,28 @@
+from django.http import HttpRequest
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from accounts.models import Learner, Token
-from accounts.services import find_token
+from accounts.services import find_token, note_use
+
+
+def read_bearer_token(request: HttpRequest) -> str:
+    scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+    return str(secret.strip()) if scheme.lower() == "bearer" else ""
 
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Learner, Token] | None:
-        header = request.META.get("HTTP_AUTHORIZATION", "")
-        if not header:
+        if not request.META.get("HTTP_AUTHORIZATION"):
             return None
-        scheme, _, secret = header.partition(" ")
-        token = find_token(secret.strip()) if scheme.lower() == "bearer" else None
+        token = find_token(read_bearer_token(request))
         if token is None:
             raise AuthenticationFailed(
                 "Authorization isn't `Bearer TOKEN` with a current token.", "bad_token"
             )
+        note_use(token, request)
         return token.learner, token
 
     def authenticate_header(self, request: Request) -> str:

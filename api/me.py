@@ -1,5 +1,7 @@
 from http import HTTPStatus
+from typing import Any
 
+from django.db import transaction
 from django.db.models import Q
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
@@ -8,21 +10,63 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.confirming import change_address, require_password
+from accounts.days import find_time_zone
+from accounts.emails import normalize_email
 from accounts.models import PREFERENCES, Learner, Token
-from api.base import LearnerView, Serializer
+from api.auth import NewEmailField, PasswordField, read_visitor
+from api.base import LearnerView, Serializer, validate
+from api.fields import TimeZoneField
 from api.paging import PageQuerySerializer, page_of, respond_with_page
 from records.deleting import delete_learner
 from records.exporting import export_learner
 from records.preferences import change_preferences
 
 
+class OptionalEmailField(serializers.EmailField):
+    def to_representation(self, value: str) -> Any:
+        return value or None
+
+
+class TypedTimeZoneField(TimeZoneField):
+    def to_internal_value(self, data: str) -> str:
+        typed = super().to_internal_value(data)
+        return find_time_zone(typed) or typed
+
+
 class MeSerializer(serializers.ModelSerializer[Learner]):
     is_guest = serializers.BooleanField(read_only=True)
+    email = serializers.CharField(
+        allow_null=True, help_text="Changing it mails a link to the new address. Guests sign up."
+    )
+    email_confirmed = serializers.BooleanField(read_only=True)
+    pending_email = OptionalEmailField(
+        read_only=True, allow_null=True, help_text="It replaces `email` once it is confirmed."
+    )
+    lost_email = OptionalEmailField(
+        read_only=True,
+        allow_null=True,
+        help_text="An unconfirmed address that its owner has claimed. Ask for another `email`.",
+    )
+    password = PasswordField(
+        write_only=True, help_text="The present one, to change any but an unconfirmed address."
+    )
+    time_zone = TypedTimeZoneField()
 
     class Meta:
         model = Learner
-        fields = ["email", "is_guest", *PREFERENCES]
-        read_only_fields = ["email"]
+        fields = [
+            *("id", "is_guest", "email", "email_confirmed", "pending_email", "lost_email"),
+            *("password", *PREFERENCES),
+        ]
+
+
+class NewAddressSerializer(Serializer):
+    email = NewEmailField()
+
+
+class DeletionSerializer(Serializer):
+    password = PasswordField(required=False, help_text="Needed if the learner has one.")
 
 
 class DeviceSerializer(Serializer):
@@ -47,6 +91,11 @@ class ExportSerializer(Serializer):
     estimates = serializers.ListField(child=serializers.DictField())
     devices = serializers.ListField(child=serializers.DictField())
     letters = serializers.ListField(child=serializers.DictField())
+    networks = serializers.ListField(child=serializers.DictField())
+    groups = serializers.ListField(child=serializers.DictField())
+    permissions = serializers.ListField(child=serializers.DictField())
+    admin_actions = serializers.ListField(child=serializers.DictField())
+    staff_work = serializers.ListField(child=serializers.DictField())
 
 
 class MeView(LearnerView):
@@ -58,14 +107,37 @@ class MeView(LearnerView):
     @extend_schema(request=MeSerializer, responses=MeSerializer)
     def patch(self, request: Request) -> Response:
         """Change some settings. Past answers keep their study dates."""
-        change_preferences(self.learner, self.read_body(MeSerializer, partial=True))
+        values = self.read_body(MeSerializer, partial=True)
+        email = self._check_new_email(values.pop("email", None), values.pop("password", None))
+        with transaction.atomic():
+            if email:
+                change_address(self.learner, email)
+            change_preferences(self.learner, values)
         return Response(MeSerializer(self.learner).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request) -> Response:
-        """Delete the learner and all of their data, for good."""
+        """Delete the learner and all of their data, for good.
+
+        A learner who has a password sends it as the body: `{"password": "…"}`.
+        """
+        password = self.read_body(DeletionSerializer).get("password")
+        if self.learner.has_usable_password():
+            require_password(self.learner, password, read_visitor(request), "password")
         delete_learner(self.learner)
         return Response(status=HTTPStatus.NO_CONTENT)
+
+    def _check_new_email(self, email: str | None, password: str | None) -> str | None:
+        """Return the address to change to, if the learner asks for that and may."""
+        learner = self.learner
+        if learner.is_guest and not learner.lost_email:
+            return None
+        if not email or normalize_email(email) == learner.email:
+            return None
+        validate(NewAddressSerializer, {"email": email})
+        if password or not (learner.is_unconfirmed or learner.lost_email):
+            require_password(learner, password, read_visitor(self.request), "password")
+        return email
 
 
 class ExportView(LearnerView):

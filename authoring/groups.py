@@ -1,4 +1,4 @@
-"""The ready-made staff groups."""
+"""The ready-made groups: those of the staff, and teachers."""
 
 from typing import Any
 
@@ -8,6 +8,8 @@ from django.contrib.auth.models import Group, Permission
 from django.db import connections
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Q
+
+from accounts.invitations import TEACHER_GROUP
 
 _READ_LESSONS = ("courses.view_lesson", "courses.view_lessonrevision")
 _LOOK_AFTER_QUESTIONS = (
@@ -51,3 +53,4 @@ def create_groups(sender: AppConfig, using: str, **_: Any) -> None:
             wanted |= Q(content_type__app_label=label) & named
         group, _created = Group.objects.using(using).get_or_create(name=name)
         group.permissions.add(*Permission.objects.using(using).filter(wanted))
+    Group.objects.using(using).get_or_create(name=TEACHER_GROUP)

@@ -1,84 +1,157 @@
 """Everything that the site holds about one learner, as JSON that is written as it is read."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
+from itertools import islice
+from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import F, Model, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts.models import PREFERENCES, Learner
-from feedback.services import export_reports
-from quizzes.log import list_marked
-from quizzes.models import Answer
-from review.practice.models import Prediction
+from feedback.services import describe_reports
+from quizzes.models import Mark
+from records.relations import Relation, list_relations
 from review.progress.states import list_standings
 
 FORMAT_VERSION = 1
-_CHUNK_SIZE = 500
+
+Row = dict[str, Any]
+
+_PAGE_SIZE = 250
+_IDS_IN_MEMORY_BYTES = 256 * 1024
+_ABOUT_THE_LEARNER = (
+    *("email", "email_confirmed", "pending_email", "lost_email", "joined_at", "last_login"),
+    *PREFERENCES,
+)
+_QUESTION_NAMES = {"lesson_code": F("question__lesson__code"), "question_key": F("question__key")}
 
 
 def export_learner(learner: Learner) -> Iterator[str]:
-    standings = list_standings(learner)
-    about = {name: getattr(learner, name) for name in ("email", "joined_at", *PREFERENCES)}
-    named = {"lesson_code": F("question__lesson__code"), "question_key": F("question__key")}
-    sections: dict[str, Iterable[object]] = {
-        "answers": _export_answers(learner),
-        "events": _export_rows(
-            learner.events.annotate(lesson_code=F("lesson__code"), question_key=F("question__key"))
-        ),
-        "cards": _export_rows(learner.cards.annotate(**named)),
-        "progress": ({"lesson": item.lesson.code, "state": item.state} for item in standings),
-        "reports": export_reports(learner),
-        "estimates": _export_rows(learner.estimates.all()),
-        "devices": learner.tokens.values("device", "created_at", "last_used_on"),
-        "letters": learner.letters.values("to", "subject", "sent_at"),
-    }
+    about = {name: getattr(learner, name) for name in _ABOUT_THE_LEARNER}
     head = {"format": FORMAT_VERSION, "exported_at": timezone.now(), "learner": about}
     yield _write(head).removesuffix("}")
-    for name, rows in sections.items():
+    for name, rows in _list_sections(learner):
         yield f',\n"{name}": ['
-        for position, row in enumerate(rows):
-            yield f"{',' if position else ''}\n{_write(row)}"
+        separator, texts = "\n", map(_write, rows)
+        while page := list(islice(texts, _PAGE_SIZE)):
+            yield separator + ",\n".join(page)
+            separator = ",\n"
         yield "]"
     yield "}\n"
 
 
-def _export_answers(learner: Learner) -> Iterator[dict[str, Any]]:
-    answers = learner.answers.select_related("variant", "question__lesson")
-    ids = list(answers.order_by("answered_at", "id").values_list("pk", flat=True))
-    for start in range(0, len(ids), _CHUNK_SIZE):
-        chunk = ids[start : start + _CHUNK_SIZE]
-        predictions = Prediction.objects.filter(answer__in=chunk)
-        chances = dict(predictions.values_list("answer", "probability"))
-        for item in list_marked(list(answers.filter(pk__in=chunk).order_by("answered_at", "id"))):
-            answer: Answer = item.answer
-            yield {
-                **_list_fields(answer, "id", "response", "hints_used", "saw_solution"),
-                **_list_fields(answer, "answered_at", "study_date", "received_at", "question_id"),
-                "lesson_code": answer.question.lesson.code,
-                "question_key": answer.question.key,
-                "variant": answer.variant.name,
-                "predicted_chance": chances.get(answer.pk),
-                "marks": [
-                    _list_fields(mark, "correct", "score", "parts", "created_at")
-                    for mark in (*item.earlier_marks, item.mark)
-                ],
-            }
+def _list_sections(learner: Learner) -> Iterator[tuple[str, Iterable[Row]]]:
+    # This comes first, since it also brings the cards up to date with the log.
+    standings = list_standings(learner)
+    yield "progress", ({"lesson": item.lesson.code, "state": item.state} for item in standings)
+    named_in = []
+    for relation in list_relations():
+        if relation.name in SECTIONS:
+            name, export = SECTIONS[relation.name]
+            yield name, export(relation.select_rows(learner))
+        elif relation.name in NOT_EXPORTED:
+            continue
+        elif relation.is_owned:
+            yield relation.name, _export_rows(relation.select_rows(learner))
+        else:
+            named_in.append(relation)
+    yield "staff_work", _export_staff_work(learner, named_in)
 
 
-def _export_rows(rows: QuerySet[Any]) -> Iterator[dict[str, Any]]:
-    last_id = 0
-    while chunk := list(rows.filter(pk__gt=last_id).order_by("pk").values()[:_CHUNK_SIZE]):
-        last_id = chunk[-1]["id"]
-        for row in chunk:
+def _export_staff_work(learner: Learner, relations: list[Relation]) -> Iterator[Row]:
+    """Only point at these rows: they are the site's, and may hold other people's data."""
+    for relation in relations:
+        what, role = relation.model._meta.verbose_name, relation.field.name
+        for page in _paginate(relation.select_rows(learner)):
+            for row_id in page.values_list("pk", flat=True):
+                yield {"what": str(what), "id": row_id, "role": role}
+
+
+def _export_answers(answers: QuerySet[Any]) -> Iterator[Row]:
+    for page in _paginate(answers, ("answered_at", "id")):
+        rows = list(
+            page.values(
+                *("id", "response", "hints_used", "saw_solution", "answered_at", "study_date"),
+                *("received_at", "question_id", "variant__name"),
+                **_QUESTION_NAMES,
+                predicted_chance=F("prediction__probability"),
+            )
+        )
+        marks = defaultdict(list)
+        found = Mark.objects.filter(answer__in=[row["id"] for row in rows]).order_by("pk")
+        for mark in found.values("answer_id", "correct", "score", "parts", "created_at"):
+            marks[mark["answer_id"]].append({n: v for n, v in mark.items() if n != "answer_id"})
+        for row in rows:
+            row["variant"] = row.pop("variant__name")
+            yield row | {"marks": marks[row["id"]]}
+
+
+def _export_reports(reports: QuerySet[Any]) -> Iterator[Row]:
+    for page in _paginate(reports, ("-created_at", "-pk")):
+        rows = list(page)
+        for row, described in zip(rows, describe_reports(rows), strict=True):
+            yield asdict(described) | {"email": row.email or None}
+
+
+def _export_rows(rows: QuerySet[Any], *columns: str, **related: F) -> Iterator[Row]:
+    """Give the columns that are named, or all of them."""
+    for page in _paginate(rows):
+        for row in page.annotate(**related).values(*columns):
             yield {name: value for name, value in row.items() if name not in ("id", "learner_id")}
 
 
-def _list_fields(row: Model, *names: str) -> dict[str, Any]:
-    return {name: getattr(row, name) for name in names}
+def _paginate(rows: QuerySet[Any], order: tuple[str, ...] = ("pk",)) -> Iterator[QuerySet[Any]]:
+    """Sort the ids once, and then find each page by its ids alone.
+
+    With the learner in a page's query, a database may scan all of their rows for every page.
+    """
+    with SpooledTemporaryFile(_IDS_IN_MEMORY_BYTES, "w+") as ids:
+        for row_id in rows.order_by(*order).values_list("pk", flat=True).iterator():
+            ids.write(f"{row_id}\n")
+        ids.seek(0)
+        while page := [line.rstrip("\n") for line in islice(ids, _PAGE_SIZE)]:
+            yield rows.model._base_manager.filter(pk__in=page).order_by(*order)
 
 
 def _write(value: object) -> str:
     return json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False)
+
+
+# A relation that isn't listed here or below is exported whole, under its own name.
+SECTIONS: dict[str, tuple[str, Callable[[QuerySet[Any]], Iterable[Row]]]] = {
+    "quizzes.Answer.learner": ("answers", _export_answers),
+    "quizzes.Event.learner": (
+        "events",
+        lambda rows: _export_rows(
+            rows, lesson_code=F("lesson__code"), question_key=F("question__key")
+        ),
+    ),
+    "review.Card.learner": ("cards", lambda rows: _export_rows(rows, **_QUESTION_NAMES)),
+    "feedback.Report.learner": ("reports", _export_reports),
+    "practice.Estimate.learner": ("estimates", _export_rows),
+    "accounts.Token.learner": (
+        "devices",
+        lambda rows: _export_rows(rows, "device", "created_at", "last_used_on"),
+    ),
+    "accounts.KnownAddress.learner": ("networks", lambda rows: _export_rows(rows, "last_used_at")),
+    "mailing.Letter.learner": (
+        "letters",
+        lambda rows: _export_rows(rows, "to", "subject", "sent_at"),
+    ),
+    "accounts.Learner_groups.learner": ("groups", lambda rows: rows.values(name=F("group__name"))),
+    "accounts.Learner_user_permissions.learner": (
+        "permissions",
+        lambda rows: rows.values(name=F("permission__codename")),
+    ),
+    "admin.LogEntry.user": (
+        "admin_actions",
+        lambda rows: _export_rows(rows, "action_time", "content_type__model", "object_id"),
+    ),
+}
+# A queue of work for the server, which the export has just emptied.
+NOT_EXPORTED = {"quizzes.Unscheduled.learner"}

@@ -1,11 +1,27 @@
 """Moves a guest's work into the account that they log in to."""
 
+from collections.abc import Iterator, Sequence
+from typing import Any
+
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet, UniqueConstraint
 
 from accounts.models import Learner
 from common.inserting import insert
 from quizzes.log import note_unscheduled
-from review.practice.store import adopt_estimates
+from records.relations import Relation, list_relations
+
+# These are deleted with the guest. Every other row that points at the guest is moved.
+NOT_MOVED = {
+    # Ways into the guest must not become ways into the account.
+    "accounts.Token.learner",
+    "accounts.KnownAddress.learner",
+    "accounts.Learner_groups.learner",
+    "accounts.Learner_user_permissions.learner",
+    # These are worked out again from the merged log.
+    "review.Card.learner",
+    "quizzes.Unscheduled.learner",
+}
 
 
 @transaction.atomic
@@ -16,8 +32,30 @@ def merge_guest(guest: Learner, account: Learner) -> None:
         return
     questions = set(guest.answers.values_list("question_id", flat=True))
     questions |= set(guest.events.exclude(question=None).values_list("question_id", flat=True))
-    for rows in (guest.answers, guest.events, guest.reports):
-        rows.update(learner=account)
-    adopt_estimates(guest, account)
+    for relation in list_relations():
+        if relation.name not in NOT_MOVED:
+            _select_movable(relation, guest, account).update(**{relation.field.name: account})
     insert(note_unscheduled((account.pk, question_id) for question_id in questions))
     guest.delete()
+
+
+def _select_movable(relation: Relation, guest: Learner, account: Learner) -> QuerySet[Any]:
+    """Where a learner may have only one such row and both have one, the account's stays."""
+    rows = relation.select_rows(guest)
+    for columns, condition in _list_unique_keys(relation):
+        if relation.field.name in columns:
+            same = {name: OuterRef(name) for name in columns if name != relation.field.name}
+            rivals = relation.select_rows(account).filter(condition, **same)
+            rows = rows.exclude(Exists(rivals), condition)
+    return rows
+
+
+def _list_unique_keys(relation: Relation) -> Iterator[tuple[Sequence[str], Q]]:
+    options = relation.model._meta
+    if relation.field.unique:
+        yield [relation.field.name], Q()
+    for columns in options.unique_together:
+        yield columns, Q()
+    for constraint in options.constraints:
+        if isinstance(constraint, UniqueConstraint):
+            yield constraint.fields, constraint.condition or Q()

@@ -13,7 +13,7 @@ _MOVE_DUE_DATES = {"retention", "longest_interval_days"}
 
 @transaction.atomic
 def change_preferences(learner: Learner, values: Mapping[str, object]) -> None:
-    if values.get("reminders") and learner.is_guest:
+    if values.get("reminders") and learner.is_guest and not learner.reminders:
         raise Refusal("invalid", "Reminders come by e-mail, so sign up first.", field="reminders")
     changed = {name for name, value in values.items() if getattr(learner, name) != value}
     for name in changed:

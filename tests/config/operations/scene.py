@@ -4,6 +4,7 @@ from django.contrib.auth.models import Group
 from django.contrib.contenttypes.models import ContentType
 from django.utils import timezone
 
+from accounts.invitations import invite
 from accounts.models import Learner
 from accounts.services import issue_token
 from authoring.insight.surveying import advance_survey, request_survey
@@ -37,6 +38,7 @@ class Scene:
         self.api = Api(issue_token(self.owner, "the-owners-phone"))
         self._publish(publish, key="the-first-key")
         self._study()
+        self.invitation, _ = invite("invited@example.com", Group.objects.get(name="author"))
         # A corrected key gives the regrading pages the owner's answer to show.
         self._publish(publish, key="the-owners-answer")
         self.regrade = request_count(None)
@@ -103,6 +105,7 @@ class Scene:
             "learner_type": ContentType.objects.get_for_model(Learner).pk,
             "token": self.owner.tokens.get().pk,
             "group": Group.objects.get(name="author").pk,
+            "invitation": self.invitation.pk,
             "course": first.course_id,
             "lesson": first.pk,
             "revision": draft.draft_id,
@@ -124,7 +127,13 @@ class Scene:
             "login": {"email": "colleague@example.com", "password": PASSWORD},
             "password": {"current_password": PASSWORD, "password": "another long phrase"},
             "forged reset": {"code": f"{self.owner.pk}.1-0", "password": "another long phrase"},
-            "settings": {"id": self.owner.pk, "daily_limit": 5, "is_superuser": True},
+            "settings": {
+                "id": self.owner.pk,
+                "daily_limit": 5,
+                "is_superuser": True,
+                "password": PASSWORD,
+            },
+            "the owner as a guest": {"guest_token": self.api.token},
             "event": {"kind": "known"},
             "same answer": self.answer,
             "batch": {"answers": [self.answer]},

@@ -10,8 +10,9 @@ NEW = "another long phrase"
 
 
 @pytest.fixture
-def devices(anyone):
+def devices(anyone, mailbox):
     first = anyone.send("POST", "auth/signup/", LOGIN, **{"User-Agent": "A phone"}).json()
+    Api(first["token"]).post("auth/confirm/", {"code": mailbox.code(LOGIN["email"], "confirm")})
     return Api(first["token"]), Api(anyone.post("auth/login/", LOGIN)["token"])
 
 
@@ -67,6 +68,7 @@ def test_a_reset_link_expires(devices, anyone, ask_for_code, clock):
 
 
 def test_a_reset_does_not_reveal_who_has_an_account(devices, anyone, mailoutbox):
+    mailoutbox.clear()
     replies = [
         anyone.send("POST", "auth/reset/", {"email": email})
         for email in (LOGIN["email"], "x@example.com")
