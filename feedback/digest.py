@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from accounts.mailing.outbox import queue_letter
+from accounts.models import Learner
 from feedback.models import Report
 from feedback.triage import list_handlers
 
@@ -29,7 +30,7 @@ def send_digest() -> None:
             body = _write_list(list(listed[:MOST_LISTED]), count)
             waiting = Report.objects.exclude(status__in=Report.CLOSED)
             total = waiting.count()
-            for staff in list_handlers():
+            for staff in list_handlers() & Learner.objects.reachable():
                 queue_letter(
                     str(staff.email),
                     f"Slopewise: {count:,} new report{'s' if count > 1 else ''}",

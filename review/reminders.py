@@ -22,7 +22,7 @@ _SALT = "unsubscribe"
 
 def queue_reminders() -> None:
     now = timezone.now()
-    wanting = Learner.objects.filter(reminders=True, is_active=True).exclude(email=None)
+    wanting = Learner.objects.reachable().filter(reminders=True)
     for learner in wanting.iterator():
         hour = _find_last_hour(learner, now)
         if now - hour.astimezone(UTC) >= LATEST:

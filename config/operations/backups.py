@@ -22,6 +22,8 @@ from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
+from accounts.emails import fit_email
+
 FORMAT = "slopewise backup 1"
 
 _CHUNK_SIZE = 500
@@ -171,4 +173,7 @@ def _prepare_field(field: "models.Field[Any, Any]") -> Callable[[Any], Any]:
     if isinstance(field, models.DateField):
         # Otherwise saving would stamp it with the present time.
         field.auto_now = field.auto_now_add = False
+    if isinstance(field, models.EmailField):
+        # On SQLite, 0.1.0 could store an address that is too long for PostgreSQL's column.
+        return lambda email: email and fit_email(email)
     return field.to_python

@@ -6,15 +6,15 @@ from django.test import Client
 from accounts.mailing.models import Letter
 from accounts.mailing.tasks import send_letters
 from review.tasks import send_reminders
-from tests.support.client import Api
+from tests.accounts.people import Mailbox, sign_up
 from tests.support.content import RIGHT
 
 
 @pytest.fixture
-def subscriber(learner, asked, clock):
+def subscriber(asked, clock, mailoutbox):
     """In New York, with a card due from 3 March and a reminder at 02:00."""
-    login = {"email": "learner@example.com", "password": "a long enough phrase"}
-    account = Api(learner.post("auth/signup/", login, 201)["token"])
+    account = sign_up("learner@example.com", confirm_from=Mailbox(mailoutbox))
+    mailoutbox.clear()
     account.answer(asked["seven"], RIGHT["seven"])
     account.patch("me/", {"time_zone": "America/New_York", "day_starts_at": 0})
     account.patch("me/", {"reminders": True, "reminder_hour": 2})

@@ -44,13 +44,21 @@ def _under(prefix, routes):
 
 _API = {
     "guests/": _route(POST=ANYONE),
+    "guests/restore/": _route(POST=ANYONE),
     "auth/signup/": _route(body="signup", POST=ANYONE),
     "auth/login/": _route(body="login", POST=ANYONE),
+    "auth/merge/": _route(body="the owner as a guest", POST=NOBODY),
     "auth/logout/": _route(POST=TOKEN),
     "auth/password/": _route(body="password", POST=ACCOUNTS),
     "auth/reset/": _route(body="login", POST=ANYONE),
     "auth/reset/confirm/": _route(body="forged reset", POST=NOBODY),
-    "me/": _route(body="settings", GET=TOKEN, PATCH=TOKEN, DELETE=TOKEN),
+    **{
+        f"auth/{call}/": _route(body="forged reset", POST=NOBODY)
+        for call in ("reset/read", "confirm", "invitation", "invitation/read")
+    },
+    # The one superuser here is the last, and every address is confirmed already.
+    "me/": _route(body="settings", GET=TOKEN, PATCH=TOKEN, DELETE=TOKEN - ADMIN),
+    "me/confirmation/": _route(POST=NOBODY, DELETE=TOKEN),
     "me/export/": _route(GET=TOKEN),
     "me/tokens/": _route(GET=TOKEN),
     "me/tokens/<id:id>/": _route("me/tokens/{token}/", DELETE=OWNER),
@@ -167,6 +175,7 @@ ROUTES = {
     **_model(
         "accounts/learner", "learner", read=ADMIN, add=ADMIN, change=ADMIN, more=_LEARNER_PAGES
     ),
+    **_model("accounts/invitation", "invitation", read=ADMIN, add=ADMIN, delete=ADMIN),
     **_model("quizzes/answer", "answer", read=SUPPORT),
     **_model(
         "feedback/report",

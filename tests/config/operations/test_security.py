@@ -66,6 +66,7 @@ def test_a_reset_does_the_same_work_with_an_account_and_without(anyone, mailoutb
         return [query["sql"][:50] for query in queries]
 
     anyone.post("auth/signup/", LOGIN, 201)
+    Letter.objects.all().delete()
     assert list_statements(LOGIN["email"]) == list_statements("stranger@example.com")
     send_waiting()
     assert [letter.to for letter in mailoutbox] == [[LOGIN["email"]]]
@@ -78,6 +79,7 @@ def test_a_password_that_is_set_outside_the_api_logs_every_device_out(
 ):
     account = Learner.objects.create_superuser(**LOGIN)
     device, bystander = Api(anyone.post("auth/login/", LOGIN)["token"]), Api.guest()
+    Learner.objects.create_superuser("second@example.com", LOGIN["password"])
     client.force_login(account)
     new, page = "another long phrase", f"/admin/accounts/learner/{account.pk}/password/"
     assert device.get("me/")
