@@ -11,7 +11,7 @@ _CACHE_FOREVER = "public, max-age=31536000, immutable"
 
 
 @require_safe
-def serve_figure(request: HttpRequest, digest: str) -> HttpResponse:
+def serve_picture(request: HttpRequest, digest: str) -> HttpResponse:
     asset = get_object_or_404(Asset, digest=digest, media_type__startswith="image/")
     return HttpResponse(
         bytes(asset.content),

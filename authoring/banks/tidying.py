@@ -7,7 +7,8 @@ from itertools import groupby
 from authoring.banks.bank import Text, shorten
 from authoring.banks.html_tree import FORMULA, Element, Node, parse_text
 from authoring.banks.pictures import Pictures
-from courses.markup.maths import TexError, Typesetter
+from courses.markup.maths import Typesetter
+from courses.markup.tex.tokens import TexError
 
 _SYNONYMS = {
     "b": "strong",

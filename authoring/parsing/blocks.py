@@ -10,7 +10,6 @@ from typing import Any
 
 from authoring.parsing.attributes import split_attributes
 from authoring.parsing.cells import drop_cell_options, read_cell_options
-from authoring.parsing.equations import write_number
 from authoring.parsing.labels import FLOATS, Number, read_id
 from authoring.parsing.prose import Prose, describe_image
 from authoring.parsing.questions import ParsedQuestion, names_a_kind, read_question
@@ -18,6 +17,7 @@ from authoring.parsing.tree import Div, Leaf, Node
 from authoring.parsing.widgets import read_widget
 from common.digest import digest_of
 from courses.markup.html import to_plain_text, write_question_slot
+from courses.markup.readable import to_readable_text
 
 _LEAF_TYPES = {
     "blockquote": "quote",
@@ -130,8 +130,6 @@ class BlockBuilder:
             details = {"language": leaf.language, "source": first.content}
         elif block_type == "math":
             details = {"tex": first.content.strip()}
-            if number:
-                first, number = first.copy(content=write_number(first.content, number.value)), None
         html = self._prose.render([first, *rest], leaf.line)
         if caption or number:
             caption = _label(number, self._prose.render_text(caption, leaf.line))
@@ -145,7 +143,7 @@ class BlockBuilder:
     def _build_heading(self, leaf: Leaf) -> Block:
         html = self._render_heading(leaf)
         text, tag = to_plain_text(html), leaf.tokens[0].tag
-        details = {"level": int(tag[1]), "text": text}
+        details = {"level": int(tag[1]), "text": to_readable_text(html)}
         return Block(
             self._claim(leaf, _write_slug(text)), "heading", f"<{tag}>{html}</{tag}>", details
         )

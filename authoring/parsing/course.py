@@ -6,7 +6,7 @@ from pydantic import StringConstraints, field_validator, model_validator
 
 from authoring.parsing.faults import FaultLog
 from authoring.parsing.yaml_text import read_yaml
-from courses.markup.maths import Typesetter
+from courses.markup.maths import check_macros
 from quizzes.grading.fields import Settings
 
 Code = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=40)]
@@ -29,7 +29,7 @@ class CourseSettings(Named):
     @classmethod
     def _check_macros(cls, macros: dict[str, str]) -> dict[str, str]:
         macros = {name.removeprefix("\\"): body for name, body in macros.items()}
-        Typesetter(macros)
+        check_macros(macros)
         return macros
 
     @model_validator(mode="after")

@@ -1,6 +1,7 @@
 """What is wrong with a course's text, and where."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 
@@ -29,9 +30,17 @@ class FaultLog:
 
     path: str
     faults: list[Fault] = field(default_factory=list)
+    _is_lenient: bool = False
 
     def error(self, line: int, message: str) -> None:
-        self.faults.append(Fault(self.path, line, message))
+        self.faults.append(Fault(self.path, line, message, is_warning=self._is_lenient))
+
+    @contextmanager
+    def lenient(self, is_lenient: bool = True) -> Iterator[None]:
+        """Log errors as warnings, for text that may never have been meant as markup."""
+        outer, self._is_lenient = self._is_lenient, self._is_lenient or is_lenient
+        yield
+        self._is_lenient = outer
 
     def warn(self, line: int, message: str) -> None:
         self.faults.append(Fault(self.path, line, message, is_warning=True))

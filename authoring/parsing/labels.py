@@ -1,16 +1,18 @@
 """Numbers figures, tables and the like before rendering, since `@fig-name` may come first."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 
 from markdown_it.token import Token
 
 from authoring.parsing.attributes import attributes_of, split_attributes
 from authoring.parsing.cells import read_cell_options
-from authoring.parsing.equations import asks_for_number, list_labels, read_tag
 from authoring.parsing.faults import FaultLog
 from authoring.parsing.tree import Div, Node
+from courses.markup.tex.numbering import number_display
+from courses.markup.tex.tokens import TexError
 
 # As in Quarto, an id's prefix says what kind of thing it names.
 FLOATS = {"fig": "Figure", "tbl": "Table", "lst": "Listing"}
@@ -52,6 +54,8 @@ class Labels:
     numbers: dict[int, Number] = field(default_factory=dict)
     # What `\eqref` reads as, by label.
     equations: dict[str, str] = field(default_factory=dict)
+    # For an equation's id, the block that holds it. A \label that is in no such block has "".
+    blocks: dict[str, str] = field(default_factory=dict)
     # The ids that the author chose, each with the line that has first claim on it.
     chosen: dict[str, int] = field(default_factory=dict)
     # A figure that is shown again keeps the number, caption and alt text of its first showing.
@@ -71,7 +75,8 @@ def read_id(node: Node) -> str:
         label = read_cell_options(first.content).get("label", "")
         return split_attributes(first.info)[1].id or label
     spans = (attributes_of(item).id for token in node.tokens for item in token.children or ())
-    return node.id or first.meta.get("id") or next(filter(None, spans), "")
+    displays = (token.meta.get("id", "") for _, token in _list_displays(node.tokens, node.line))
+    return node.id or next(filter(None, (*spans, *displays)), "")
 
 
 def number_labels(tree: Sequence[Node], log: FaultLog) -> Labels:
@@ -97,19 +102,53 @@ def number_labels(tree: Sequence[Node], log: FaultLog) -> Labels:
                 labels.first_figures.setdefault(source, (image, number))
         elif not isinstance(node, Div) and node.type == "heading":
             labels.names.setdefault(name, split_attributes(node.tokens[1].content)[0])
-        if not isinstance(node, Div) and node.type == "math_block":
-            tex = node.tokens[0].content
-            if tag := str(number.value) if number else read_tag(tex):
-                labels.names.setdefault(name, f"Equation {tag}")
-                labels.equations |= dict.fromkeys([name, *list_labels(tex)], tag)
-        # Nothing in a question is numbered: it is met alone in Review.
+        # No figure or table in a question is numbered: it is met alone in Review.
         if isinstance(node, Div) and "question" not in node.attributes.classes:
             for child in node.children:
                 visit(child, number if prefix in FLOATS else within)
 
     for node in tree:
         visit(node, None)
+    _number_equations(tree, count(1), labels, log)
     return labels
+
+
+def _number_equations(
+    nodes: Sequence[Node], numbers: Iterator[int], labels: Labels, log: FaultLog
+) -> None:
+    """Leave each display's TeX, with its numbers written in, as `numbered` in its token's meta."""
+    for node in nodes:
+        if isinstance(node, Div):
+            # A question is met alone in Review, so it counts its own equations.
+            is_question = "question" in node.attributes.classes
+            _number_equations(node.children, count(1) if is_question else numbers, labels, log)
+            continue
+        block = read_id(node)
+        for line, token in _list_displays(node.tokens, node.line):
+            name = token.meta.get("id", "")
+            try:
+                display = number_display(token.content, numbers, has_id=name.startswith("eq-"))
+            except TexError:
+                # Typesetting it will report the fault.
+                continue
+            token.meta["numbered"] = display.tex
+            named = display.labels
+            if name and display.tags and name not in dict(named):
+                named = [*named, (name, display.tags[0])]
+            for label, tag in named:
+                if label in labels.equations:
+                    log.warn(line, f"an earlier equation has the label {label} too. Rename one.")
+                labels.equations.setdefault(label, tag)
+                labels.names.setdefault(label, f"Equation {tag}")
+                labels.blocks.setdefault(label, block if labels.chosen.get(block) else "")
+
+
+def _list_displays(tokens: Sequence[Token], line: int) -> Iterator[tuple[int, Token]]:
+    for token in tokens:
+        line = token.map[0] + 1 if token.map else line
+        if token.type in ("math", "math_block") and token.meta.get("display", True):
+            yield line + token.meta.get("line", 0), token
+        yield from _list_displays(token.children or (), line)
 
 
 def _find_prefix(node: Node) -> str:
@@ -121,7 +160,4 @@ def _find_prefix(node: Node) -> str:
         return prefix if is_box and prefix in FLOATS | STATEMENTS else ""
     if image := node.lone_image:
         return "fig" if image.children or prefix == "fig" else ""
-    if node.type == "math_block":
-        tex = node.tokens[0].content
-        return "eq" if (prefix == "eq" or asks_for_number(tex)) and r"\tag" not in tex else ""
     return prefix if node.type in ("fence", "table") and prefix in FLOATS else ""

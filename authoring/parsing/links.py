@@ -35,7 +35,7 @@ class Linker:
         self._read_code = read_code
         self._codes: dict[str, str] = {}
 
-    def resolve(self, href: str, line: int) -> str:
+    def resolve(self, href: str, line: int, *, is_checked: bool = True) -> str:
         """Return the address that learners follow. Raises ValueError if there can be none."""
         address, _, fragment = href.partition("#")
         target, block = unquote(address.partition("?")[0]), unquote(fragment)
@@ -59,7 +59,8 @@ class Linker:
             return self._files.link_image(target)
         else:
             return self._link_download(target)
-        self.links.append(Link(line, code, block))
+        if is_checked:
+            self.links.append(Link(line, code, block))
         page = f"/lessons/{quote(code)}/" if target or self.in_question else ""
         return f"{page}#{quote(block)}" if block else page
 

@@ -4,26 +4,30 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from html import escape
+from itertools import groupby
 from urllib.parse import unquote
 
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
 from authoring.parsing.attributes import attributes_of, split_attributes
-from authoring.parsing.equations import resolve_references
 from authoring.parsing.faults import FaultLog
 from authoring.parsing.files import LessonFiles
+from authoring.parsing.foreign_syntax import describe_foreign_fence, find_foreign_lines
 from authoring.parsing.labels import Labels
 from authoring.parsing.links import Linker, Unservable
 from authoring.parsing.notes import Citations, Definitions, Note
+from authoring.parsing.raw_html import RawHtml, is_placeholder, is_remote
 from authoring.parsing.syntax import build_markdown
 from common.digest import digest_of
-from courses.markup.html import ALLOWED_TAGS, sanitise
-from courses.markup.maths import TexError, Typesetter, split_definitions
+from courses.markup.html import sanitise
+from courses.markup.maths import Typesetter
+from courses.markup.tex.numbering import resolve_references
+from courses.markup.tex.tokens import TexError, loses_percent_sign
 
 _MARKDOWN = build_markdown()
-_RAW_IMAGE = re.compile(r"""(<img\b[^>]*?\bsrc=)(["'])(.*?)\2""", re.IGNORECASE)
-_TAG = re.compile(r"<([A-Za-z][\w-]*)")
+_OTHER_FORMAT = re.compile(r"\{=(?!html\})\w+\}")
+_OPEN_DISPLAY = re.compile(r"^\$\$(?!\$)|(?<!\$)\$\$(?: ?$|[^$]*[=^_])")
 _SPAN_TAGS = {"term": "dfn", "underline": "u", "mark": "mark"}
 _LETTERED = re.compile(r"\(?(?:[a-z#]|[ivx]{1,4})[.)] |\(\d+\) |\(@\w*\) ")
 
@@ -42,19 +46,16 @@ class Prose:
         # The definitions of key terms, by the term in lower case.
         self.terms: Mapping[str, str] = {}
         self._citations = self._lesson_citations = Citations()
-        self._naming = False
+        self._naming = self._display_is_open = False
         self._typesetter = typesetter
+        self._raw_html = RawHtml(files, linker, log)
         self._references: dict[str, object] = {}
 
     def parse(self, text: str) -> list[Token]:
         return self.definitions.take_from(_MARKDOWN.parse(text, self._references))
 
     def render(self, tokens: Sequence[Token], line: int) -> str:
-        prepared = []
-        for token in tokens:
-            line = token.map[0] + 1 if token.map else line
-            prepared.append(self._prepare(token, line))
-        return sanitise(RendererHTML().render(prepared, _MARKDOWN.options, {})).strip()
+        return sanitise(self._render_unsafely(tokens, line)).strip()
 
     def render_inline(self, children: Sequence[Token], line: int) -> str:
         return self.render([Token("inline", "", 0, children=list(children))], line)
@@ -63,7 +64,8 @@ class Prose:
         """Render a setting's Markdown. A single paragraph loses its <p>, to fit in a label."""
         tokens = self.parse(text)
         for token in tokens:
-            token.map = None
+            for item in (token, *(token.children or ())):
+                item.map = None
         if len(tokens) == 3 and tokens[0].type == "paragraph_open":
             return self.render(tokens[1:2], line)
         # A choice such as "1." or "> 0" is a few characters, not a list or a quotation.
@@ -75,12 +77,12 @@ class Prose:
         source = str(token.attrGet("src"))
         if not alt:
             self.log.warn(line, f'{source[:80]} has no alt text. Add {{fig-alt="…"}} after it.')
-        if _is_remote(source):
+        if is_remote(source):
             self.log.warn(line, "a picture outside the course folder is shown as a link.")
             return sanitise(f'<a href="{escape(source)}">{escape(alt or source)}</a>')
         hover = str(token.attrGet("title") or "")
         title = f' title="{escape(hover)}"' if hover else ""
-        return f'<img src="{self._link_image(source, line)}" alt="{escape(alt)}"{title}>'
+        return f'<img src="{self._raw_html.link_image(source, line)}" alt="{escape(alt)}"{title}>'
 
     @contextmanager
     def own_notes(self) -> Iterator[None]:
@@ -92,12 +94,21 @@ class Prose:
     def render_notes(self) -> Iterator[tuple[Note, str]]:
         # A note may cite another, which joins the list while it is being walked.
         for number, note in enumerate(self._citations.notes, start=1):
-            html, mark = self.render(note.tokens, note.line), f"<sup>[{number}]</sup> "
-            html = f"<p>{mark}{html[3:]}" if html.startswith("<p>") else mark + html
+            html, sign = self.render(note.tokens, note.line), f"<sup>[{number}]</sup> "
+            html = f"<p>{sign}{html[3:]}" if html.startswith("<p>") else sign + html
             yield note, f'<div class="footnote">{html}</div>'
 
     def append_notes(self, html: str) -> str:
         return "\n".join([html, *(note for _, note in self.render_notes())])
+
+    def _render_unsafely(self, tokens: Sequence[Token], line: int) -> str:
+        prepared: list[Token] = []
+        for token in tokens:
+            line = token.map[0] + 1 if token.map else line
+            if prepared and prepared[-1].type == "paragraph_open":
+                self._warn_of_open_display(token, line)
+            prepared.append(self._prepare(token, line))
+        return str(RendererHTML().render(prepared, _MARKDOWN.options, {}))
 
     def _prepare(self, token: Token, line: int) -> Token:
         """Return the token as one that the stock renderer knows."""
@@ -110,12 +121,22 @@ class Prose:
                 return token.copy(attrs={**token.attrs, "href": href} if href else {})
             case "span_open" | "span_close":
                 return self._prepare_span(token, line)
+            case "foreign":
+                self.log.warn(line, token.info)
+                return token.copy(type="text")
+            case "fence" | "other_format" if _OTHER_FORMAT.fullmatch(token.info.strip()):
+                self.log.warn(line, f"what is written for {token.info.strip()} is left out.")
+                html = ""
             case "fence" if token.info.strip() != "{=html}":
+                if warning := describe_foreign_fence(token.info):
+                    self.log.warn(line, warning)
                 return token.copy(info=re.split(r"[\s,}]", token.info.lstrip("{.= "))[0])
-            case "html_block" | "html_inline" | "fence":
-                html = self._prepare_raw(token.content, line)
+            case "html_block" | "fence":
+                html = self._render_html(token, line)
+            case "html_inline" | "raw":
+                html = self._raw_html.prepare(token.content, line)
             case "reference":
-                html = self._refer(token.content, line)
+                html = self._refer(token.content, token.meta["prefix"], line)
             case "note":
                 html = self._cite(token, line)
             case "math" | "math_block":
@@ -145,7 +166,7 @@ class Prose:
             if prepared and prepared[-1].type == "softbreak" and _LETTERED.match(child.content):
                 # CommonMark has no lists of (a), (b), (c). Their items at least keep their lines.
                 prepared[-1] = Token("hardbreak", "br", 0)
-            if child.type == "html_inline" and _is_placeholder(child.content, closers):
+            if child.type == "html_inline" and is_placeholder(child.content, closers):
                 child = child.copy(type="text")
             prepared.append(self._prepare(child, line))
             line += child.content.count("\n") + child.type.endswith("break")
@@ -163,27 +184,31 @@ class Prose:
         plain = re.sub(r"[$*`]", "", self.terms.get(term.lower(), ""))
         return token.copy(tag=tag, attrs={"title": plain} if plain else {})
 
-    def _prepare_raw(self, html: str, line: int) -> str:
-        if html.lstrip().startswith("<!--") and "-->" not in html:
-            self.log.error(line, "this comment would hide all that follows. End it with -->.")
-        tags = {tag.lower() for tag in _TAG.findall(html)} - ALLOWED_TAGS
-        if tags and not html.startswith("<!--"):
-            self.log.warn(line, f"HTML that isn't allowed is left out: <{min(tags)}>.")
-        return _RAW_IMAGE.sub(lambda image: self._link_raw_image(image, line), html)
-
-    def _link_raw_image(self, image: re.Match[str], line: int) -> str:
-        if _is_remote(image[3]):
-            self.log.warn(line, "a picture outside the course folder is shown as its alt text.")
-            return image[0]
-        return f'{image[1]}"{self._link_image(image[3], line)}"'
+    def _render_html(self, block: Token, line: int) -> str:
+        pieces = []
+        for is_raw, run in groupby(block.children or (), lambda token: token.type == "raw"):
+            with self.log.lenient(not is_raw):
+                pieces.append(self._render_unsafely(list(run), line))
+        return "".join(pieces)
 
     def _warn_of_losses(self, token: Token, line: int) -> None:
         if token.meta.get("too_long"):
             self.log.warn(line, "this row has more cells than the table's head, and loses them.")
-        elif _is_unclosed_formula(token):
-            self.log.warn(line, "this $$ isn't closed before a blank line, so it is shown as text.")
-        elif token.type == "text" and "{{<" in token.content:
-            self.log.warn(line, "a {{< shortcode >}} isn't run, and is shown as you typed it.")
+        if token.type == "inline":
+            for above, message in find_foreign_lines(token.content):
+                self.log.warn(line + above, message)
+
+    def _warn_of_open_display(self, paragraph: Token, line: int) -> None:
+        """Dollars that are merely a price range, as in “costs $$ at most”, pass."""
+        for child in paragraph.children or ():
+            is_open = child.type == "text" and _OPEN_DISPLAY.search(child.content)
+            if is_open and r"\$" not in paragraph.content:
+                # The $$ that was meant to close it needs no warning of its own.
+                if not (self._display_is_open and child.content.endswith("$$")):
+                    message = "this $$ isn't closed before a blank line, so it is shown as text."
+                    self.log.warn(line, message)
+                self._display_is_open = not self._display_is_open
+            line += child.content.count("\n") + child.type.endswith("break")
 
     def _resolve(self, href: str, line: int) -> str:
         try:
@@ -194,7 +219,8 @@ class Prose:
             self.log.error(line, f"the link to {unquote(href)} is broken: {error}")
         return ""
 
-    def _refer(self, label: str, line: int) -> str:
+    def _refer(self, label: str, prefix: str | None, line: int) -> str:
+        """With a prefix, the reference reads as that and the number: Fig. 2, or just 2."""
         if label not in self.labels.names:
             if label.startswith("fig-"):
                 self.log.error(line, f"no numbered figure has the id #{label}.")
@@ -204,9 +230,13 @@ class Prose:
         if label not in self.labels.names or self._naming:
             return f"@{label}"
         self._naming = True
-        name, self._naming = self.render_text(self.labels.names[label], line), False
-        href = self._resolve(f"#{label}", line)
-        return f'<a href="{href}">{name}</a>'
+        name = self.labels.names[label]
+        if prefix is not None and not label.startswith("sec-"):
+            name = prefix + name.partition(" ")[2]
+        name, self._naming = self.render_text(name, line), False
+        block = self.labels.blocks.get(label, label)
+        href = self._resolve(f"#{block}", line) if block else ""
+        return f'<a href="{href}">{name}</a>' if href else name
 
     def _cite(self, token: Token, line: int) -> str:
         if "label" in token.meta:
@@ -217,49 +247,31 @@ class Prose:
             note = Note(f"fn-{digest_of(token.content)[:8]}", line, tokens)
         if note is None:
             return ""
-        mark = f"[{self._citations.cite(note)}]"
+        sign = f"[{self._citations.cite(note)}]"
         if self._citations is self._lesson_citations:
-            mark = f'<a href="#{escape(note.id)}">{mark}</a>'
-        return f"<sup>{mark}</sup>"
+            sign = f'<a href="#{escape(note.id)}">{sign}</a>'
+        return f"<sup>{sign}</sup>"
 
     def _typeset(self, token: Token, line: int) -> str:
+        opening = " ".join(token.content.split())[:40]
+        if loses_percent_sign(token.content):
+            self.log.warn(
+                line, rf"in {opening}, % hides the rest of its line. Write \% for percent."
+            )
         try:
-            macros, tex = split_definitions(token.content)
-            if macros:
-                self._typesetter = self._typesetter.extend(macros)
-                if not tex.strip():
-                    return ""
+            self._typesetter, tex = self._typesetter.define(
+                token.meta.get("numbered", token.content)
+            )
+            if token.content.strip() and not tex.strip():
+                return ""
             tex = resolve_references(tex, self.labels.equations)
             return self._typesetter.convert(tex, display=token.meta.get("display", True))
         except TexError as error:
-            opening = " ".join(token.content.split())[:40]
-            self.log.error(line, f"the formula {opening} is broken: {error}")
-            return ""
-
-    def _link_image(self, source: str, line: int) -> str:
-        try:
-            return self.files.link_image(unquote(source))
-        except ValueError as error:
-            self.log.error(line, str(error))
-            return ""
+            with self.log.lenient(token.meta.get("is_bare", False)):
+                self.log.error(line, f"the formula {opening} is broken: {error}")
+            return f"<code>{escape(token.content)}</code>"
 
 
 def describe_image(token: Token) -> str:
     values = attributes_of(token).values
     return " ".join((values.get("fig-alt") or values.get("alt") or token.content).split())
-
-
-def _is_remote(source: str) -> bool:
-    return bool(re.match(r"data:|(?:[a-z][a-z0-9+.-]*:)?//", source, re.IGNORECASE))
-
-
-def _is_unclosed_formula(token: Token) -> bool:
-    is_text = bool(token.children and token.children[0].type == "text")
-    return is_text and bool(re.match(r"\$\$\s*[^\s$]", token.content))
-
-
-def _is_placeholder(html: str, neighbours: set[str]) -> bool:
-    """List<int> and <your name> look like tags, and would vanish."""
-    tag = _TAG.match(html)
-    name = tag[1].lower() if tag else "p"
-    return name not in ALLOWED_TAGS and "=" not in html and f"</{name}>" not in neighbours

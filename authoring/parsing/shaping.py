@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from authoring.parsing.attributes import Attributes, split_attributes
+from authoring.parsing.html_syntax import strip_comments
 from authoring.parsing.tree import Div, Leaf, Node
 
 _CAPTION = re.compile(r"(?:[Tt]able)?:\s+")
@@ -27,7 +28,7 @@ def _join_raw_html(nodes: Sequence[Node]) -> list[Node]:
             depth = 0
         elif node.type == "html_block":
             start = start if depth else len(joined) - 1
-            tags = _WRAPPER.findall(node.tokens[0].content)
+            tags = _WRAPPER.findall(strip_comments(node.tokens[0].content))
             was_open, depth = depth, max(depth + tags.count("") - tags.count("/"), 0)
             if was_open and not depth:
                 leaves = [item for item in joined[start:] if isinstance(item, Leaf)]

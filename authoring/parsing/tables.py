@@ -1,13 +1,14 @@
 """What Pandoc's tables have beyond CommonMark's: grids, and columns that are only lined up."""
 
 import re
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 
 _BORDER = re.compile(r"\+(?::?[-=]+:?\+)+")
 _RULER = re.compile(r" {0,3}-{2,}(?: +-{2,})+")
+_DASHES = re.compile(r" {0,3}-{2,}(?: +-{2,})*")
 _BAR = re.compile(r"(?<!\\)\|")
 # A code point that Unicode keeps for a program's own use inside itself.
 HIDDEN_BAR = "\ufdd0"
@@ -49,12 +50,53 @@ def read_simple_table(state: StateBlock, line: int, end: int, silent: bool) -> b
         while read(last) and not read(last).lstrip().startswith(":::"):
             lines.append(read(last))
             last += 1
-        edges = [0, *(run.start() for run in list(re.finditer("-+", ruler))[1:]), None]
-        rows = [[text[a:b].strip() for a, b in pairwise(edges)] for text in lines if text != ruler]
+        rows = [_cut(text, ruler) for text in lines if text != ruler]
         first, state.line = len(state.tokens), last
         _push_table(state, rows, has_head=True)
         state.tokens[first].map = [line, last]
     return True
+
+
+def read_ruled_table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A table between two lines of dashes. Where blank lines part its rows, a row may wrap."""
+
+    def read(at: int) -> str:
+        return state.getLines(at, at + 1, state.blkIndent, False).rstrip() if at < end else ""
+
+    if not (_DASHES.fullmatch(read(line)) and read(line + 1)) or state.is_code_block(line):
+        return False
+    ruler_line = line
+    if not _RULER.fullmatch(read(line)):
+        below = (at for at in range(line + 1, end) if not read(at) or _DASHES.fullmatch(read(at)))
+        ruler_line = next(below, end)
+    ruler = read(ruler_line)
+    if not _RULER.fullmatch(ruler):
+        return False
+    stops = (at for at in range(ruler_line + 1, end) if re.match(r" {0,3}(?:--|:::|```)", read(at)))
+    last = next(stops, end)
+    if not _DASHES.fullmatch(read(last)) or last == ruler_line + 1:
+        return False
+    body = [read(at) for at in range(ruler_line + 1, last)]
+    head = [read(at) for at in range(line + 1, ruler_line)]
+    groups = [[text] for text in body]
+    if head or not all(body):
+        groups = [list(group) for is_row, group in groupby(body, bool) if is_row]
+    rows = [
+        [
+            "\n".join(column).strip()
+            for column in zip(*(_cut(text, ruler) for text in group), strict=True)
+        ]
+        for group in ([head] if head else []) + groups
+    ]
+    first, state.line = len(state.tokens), last + 1
+    _push_table(state, rows, has_head=bool(head))
+    state.tokens[first].map = [line, state.line]
+    return True
+
+
+def _cut(text: str, ruler: str) -> list[str]:
+    edges = [0, *(run.start() for run in list(re.finditer("-+", ruler))[1:]), None]
+    return [text[start:stop].strip() for start, stop in pairwise(edges)]
 
 
 def _split_rows(lines: list[str]) -> list[list[str]]:

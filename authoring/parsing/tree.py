@@ -8,6 +8,7 @@ from markdown_it.token import Token
 
 from authoring.parsing.attributes import Attributes, read_attributes
 from authoring.parsing.faults import FaultLog
+from authoring.parsing.html_syntax import strip_comments
 
 MAX_NESTING = 12
 
@@ -84,7 +85,9 @@ def _read_opening(info: str, line: int, log: FaultLog) -> Attributes:
         return Attributes(classes=(info,))
     found = read_attributes(info)
     if found is None or found[1] < len(info):
-        if not re.fullmatch(r"\{\s*\}", info):
+        if directive := re.match(r"\{[a-z][\w:-]*\}", info):
+            log.error(line, f"lessons have no MyST {directive[0]} block, or this one isn't closed.")
+        elif not re.fullmatch(r"\{\s*\}", info):
             log.error(line, 'a div opens like `::: {.name #id title="text"}`.')
         return Attributes()
     return found[0]
@@ -94,7 +97,7 @@ def _refuse_misplaced_fence(token: Token, line: int, depth: int, log: FaultLog) 
     """A fence that isn't seen as one would show its solution to every reader."""
     text = f"::: {token.info}" if token.type == "div_start" and depth else ""
     if token.type in ("code_block", "inline"):
-        text = token.content
+        text = strip_comments(token.content)
     if fence := _HIDING_FENCE.search(text):
         log.error(
             line + text.count("\n", 0, fence.end()),

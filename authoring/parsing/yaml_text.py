@@ -173,7 +173,7 @@ def _describe(detail: ErrorDetails, model: type[BaseModel]) -> str:
             return "this is required."
         case "extra_forbidden":
             hint = _suggest(str(detail["loc"][0]), model) if len(detail["loc"]) == 1 else ""
-            return f"there is no such setting.{hint} (Quote text that holds a comma.)"
+            return f"there is no such setting.{hint}"
         case "value_error":
             return str(detail["ctx"]["error"])
         case "string_pattern_mismatch":

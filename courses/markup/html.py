@@ -24,6 +24,7 @@ _STYLES = {
     *(f"{edge}-{side}" for edge in ("border", "padding") for side in ("left", "right")),
     *(f"{edge}-{side}" for edge in ("border", "padding") for side in ("top", "bottom")),
     *("margin-left", "margin-right", "font-family", "font-size", "text-decoration"),
+    *("background-color", "border", "border-radius", "padding", "font-variant-caps"),
 }
 
 

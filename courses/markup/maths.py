@@ -1,91 +1,94 @@
 """TeX to MathML."""
 
-import re
 from collections.abc import Mapping
+from copy import copy
+from html import escape
 
-from math_core import LatexError, LatexToMathML
+from courses.markup.tex.macros import (
+    DEFINING_COMMANDS,
+    Expander,
+    Macro,
+    read_macro,
+    take_definitions,
+)
+from courses.markup.tex.rewriting import Rewriter
+from courses.markup.tex.synonyms import SYNONYMS
+from courses.markup.tex.tokens import TexError, Tokens, join, tokenise
 
 MAX_FORMULA_LENGTH = 5000
 MAX_MACROS = 500
-NUMBERED_ENVIRONMENT = re.compile(
-    r"\\begin\{(?P<name>align|alignat|equation|gather|multline)(?P<star>\*?)\}"
-)
 
-# Chromium puts these combining marks beside their letters. The stylesheet finds them by class: it
-# draws \overline and \underline as borders, and \vec as a small ordinary arrow.
-_ACCENTS = {
+_TOUCH_UPS = {
+    # Chromium puts these combining accents beside their letters. The stylesheet finds them by
+    # class: it draws \overline and \underline as borders, and \vec as a small ordinary arrow.
     '<mo stretchy="true">\u0332</mo>': '<mo class="bar" stretchy="true">\u0332</mo>',
     '<mo stretchy="false">\u20d7</mo>': '<mo class="arrow" stretchy="false">→</mo>',
+    # Sanitising keeps the style of a MathML element, and nothing of a <span>.
+    '<mtext><span class="math-core-sans-serif-font">': (
+        '<mtext style="font-family:sans-serif"><span>'
+    ),
+    '<mtext><span style="font-variant-caps: small-caps">': (
+        '<mtext style="font-variant-caps:small-caps"><span>'
+    ),
 }
-_DEFINITION = re.compile(
-    r"\\(?:(?:re)?newcommand|providecommand|def|(?P<operator>DeclareMathOperator))(?P<star>\*?)"
-    r"\s*\{?\\(?P<name>[A-Za-z]+)\}?\s*(?:\[\d\]|(?:#\d)+)?\s*\{"
-)
-
-
-class TexError(ValueError):
-    pass
 
 
 class Typesetter:
     def __init__(self, macros: Mapping[str, str] | None = None) -> None:
-        self._macros = dict(macros or {})
-        if len(self._macros) > MAX_MACROS:
-            raise TexError(f"there can be at most {MAX_MACROS} macros.")
-        try:
-            self._converter = LatexToMathML(
-                macros={name: _respell(body) for name, body in self._macros.items()},
-                annotation=True,
-                fancy_error=False,
-                allow_unreliable_rendering=True,
-            )
-        except LatexError as error:
-            raise TexError(_describe(error)) from error
+        self._macros = dict(SYNONYMS)
+        for name, body in (macros or {}).items():
+            if len(tokenise(f"\\{name}")) != 1 or not name:
+                raise TexError(f"“{name}” can't be a macro's name. Use letters only.")
+            self._macros[f"\\{name}"] = read_macro(body)
+        _check_count(self._macros)
 
-    def extend(self, macros: Mapping[str, str]) -> "Typesetter":
-        return Typesetter({**self._macros, **macros})
+    def define(self, tex: str) -> tuple["Typesetter", str]:
+        """Return a typesetter that also has a formula's definitions, and the formula's rest."""
+        tokens = _read(tex)
+        if set(DEFINING_COMMANDS).isdisjoint(tokens):
+            return self, tex
+        extended = copy(self)
+        extended._macros = dict(self._macros)
+        rest = take_definitions(tokens, extended._macros)
+        _check_count(extended._macros)
+        return extended, join(rest)
 
     def convert(self, tex: str, *, display: bool = False) -> str:
-        if len(tex) > MAX_FORMULA_LENGTH:
-            raise TexError(f"a formula can have at most {MAX_FORMULA_LENGTH} characters.")
-        if r"\tag" in tex and not NUMBERED_ENVIRONMENT.search(tex):
-            tex = rf"\begin{{equation}}{tex}\end{{equation}}"
+        typesetter, rest = self.define(tex)
         try:
-            mathml = self._converter.convert_with_local_state(_respell(tex), displaystyle=display)
-        except LatexError as error:
-            raise TexError(_describe(error)) from error
-        for accent, marked in _ACCENTS.items():
-            mathml = mathml.replace(accent, marked)
-        return mathml
+            tokens = Expander(typesetter._macros).expand(tokenise(rest))
+            mathml = Rewriter(display=display).to_mathml(tokens)
+        except RecursionError as error:
+            raise TexError("it is nested too deeply, or a macro uses itself.") from error
+        for written, wanted in _TOUCH_UPS.items():
+            mathml = mathml.replace(written, wanted)
+        source = escape(tex.strip(), quote=False)
+        opening = '<math display="block">' if display else "<math>"
+        annotation = f'<annotation encoding="application/x-tex">{source}</annotation>'
+        return f"{opening}<semantics>{mathml}{annotation}</semantics></math>"
 
 
-def split_definitions(tex: str) -> tuple[dict[str, str], str]:
-    """Return the macros that a formula defines, and what is left of it."""
-    macros = {}
-    while len(tex) <= MAX_FORMULA_LENGTH and (found := _DEFINITION.search(tex)):
-        depth = 1
-        for brace in re.compile(r"\\.|[{}]").finditer(tex, found.end()):
-            depth += {"{": 1, "}": -1}.get(brace[0], 0)
-            if not depth:
-                break
-        else:
-            raise TexError(f"the definition of \\{found['name']} is never closed.")
-        body = tex[found.end() : brace.start()]
-        macros[found["name"]] = (
-            rf"\operatorname{found['star']}{{{body}}}" if found["operator"] else body
-        )
-        tex = tex[: found.start()] + tex[brace.end() :]
-    return macros, tex
+def check_macros(macros: Mapping[str, str]) -> None:
+    """Raise TexError if a macro has a bad name, or uses a command that doesn't exist."""
+    typesetter = Typesetter(macros)
+    for name in macros:
+        try:
+            typesetter.convert(f"\\{name}" + "{x}" * 9)
+        except TexError as error:
+            # Any other fault may be one that its real arguments and neighbours put right.
+            if str(error).startswith("Unknown command"):
+                raise TexError(f"\\{name} is broken: {error}") from error
 
 
-def _respell(tex: str) -> str:
-    """The converter knows colours by number only as `\\color[HTML]{…}`."""
-    tex = re.sub(r"(color)\{#([0-9a-fA-F]{6})\}", r"\1[HTML]{\2}", tex.strip())
-    return re.sub(r"\\textcolor(\[\w+\]\{[^{}]*\})\{", r"{\\color\1 ", tex)
+def _read(tex: str) -> Tokens:
+    if len(tex) > MAX_FORMULA_LENGTH:
+        raise TexError(f"a formula can have at most {MAX_FORMULA_LENGTH} characters.")
+    return tokenise(tex)
 
 
-def _describe(error: LatexError) -> str:
-    return re.sub(r"^(?:macro\d+:)?\d+: ", "", str(error))
+def _check_count(macros: Mapping[str, Macro]) -> None:
+    if len(macros) > MAX_MACROS + len(SYNONYMS):
+        raise TexError(f"there can be at most {MAX_MACROS} macros.")
 
 
 _PLAIN = Typesetter()

@@ -6,6 +6,8 @@ from html.parser import HTMLParser
 
 _FORMULA = re.compile(r"<math\b.*?</math>", re.DOTALL)
 _TEX = re.compile(r"<annotation\b.*?</annotation>", re.DOTALL)
+# A note's number, which is in square brackets, is clear as it stands.
+_SCRIPT = re.compile(r"<(su[bp])>([^<\[]+)</\1>")
 _BREAK = re.compile(r"(?=<(?:br|p|div|li|dd|td|th|figcaption|pre)\b)")
 _TAG = re.compile(r'<(?:[^>"]|"[^"]*")*>')
 _ONE_TERM = re.compile(r"[\d.]*|∂?\D[\u0300-\u036f\u20d7²³ᵢ₀-₉]*|[A-Za-z]{3,}|\([^()]*\)[²³]?")
@@ -18,17 +20,23 @@ _ACCENTS = {
     **dict.fromkeys("→\u20d7", "\u20d7"),
     "˙": "\u0307",
 }
-_RAISED = dict(zip("0123456789+−in⊤′∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱⁿᵀ′*", strict=True))
+_RAISED = dict(zip("0123456789+−in⊤′″‴∗∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱⁿᵀ′″‴*°", strict=True))
 _LOWERED = dict(zip("0123456789+−=ijkmntx", "₀₁₂₃₄₅₆₇₈₉₊₋₌ᵢⱼₖₘₙₜₓ", strict=True))
 
 
 def to_readable_text(trusted: str) -> str:
-    return _strip_tags(_FORMULA.sub(lambda found: html.escape(_read(found[0])), trusted))
+    trusted = _FORMULA.sub(lambda found: html.escape(_read(found[0])), trusted)
+    return _strip_tags(_SCRIPT.sub(_write_script, trusted))
 
 
 def to_searchable_text(trusted: str) -> str:
     """Return the same words much faster, with each formula's symbols merely run together."""
     return _strip_tags(_TEX.sub("", trusted))
+
+
+def _write_script(found: re.Match[str]) -> str:
+    script = found[2].replace("-", "−")
+    return _raise(script) if found[1] == "sup" else _lower(script)
 
 
 def _strip_tags(trusted: str) -> str:
@@ -82,8 +90,8 @@ def _write(tag: str, attributes: dict[str, str | None], children: list[str]) -> 
             return f"√{_group(text)}"
         case "mroot", [base, index]:
             return f"{_raise(index)}√{_group(base)}"
-        case "mover", [base, mark] if mark.strip() in _ACCENTS:
-            return "".join(letter + _ACCENTS[mark.strip()] for letter in base)
+        case "mover", [base, accent] if accent.strip() in _ACCENTS:
+            return "".join(letter + _ACCENTS[accent.strip()] for letter in base)
         case "mover" | "munder", [base, "⏞" | "⏟"]:
             return f"({base})"
         case "msup" | "mover", [base, above]:

@@ -45,7 +45,7 @@ def test_a_linked_file_is_saved_and_never_shown(publish, anyone, name, dispositi
 
 @pytest.mark.parametrize(
     "text",
-    ["[a](/s.pdf)", "[a](./s.pdf?raw=1)"],
+    ['<a href="s.pdf">a</a>', "<p><A HREF=s.pdf>a</A></p>", "[a](/s.pdf)", "[a](./s.pdf?raw=1)"],
 )
 def test_every_way_to_write_a_link_offers_the_file(publish, anyone, text):
     publish(lesson("T.1", text), files={"s.pdf": PDF})

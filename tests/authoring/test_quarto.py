@@ -140,7 +140,7 @@ def test_a_pandoc_construct_takes_its_usual_form(text, html):
         ("| a |\n|---|\n| 1 | lost |", "more cells"),
         ('<iframe src="https://example.com/"></iframe>', "left out: <iframe>"),
         ("[^a]: Alone.", "nothing cites"),
-        ("[a table](data.csv)", "shown as text"),
+        ("[a table](../data.csv)", "shown as text"),
         ("@sec-elsewhere", "stays as text"),
         ("[slope]{.term}", "isn't among"),
         ("## A {#a}\n\n## B {#a}", "has the id #a too"),
@@ -193,7 +193,7 @@ def test_equations_are_numbered_through_the_lesson_however_they_are_written():
         "$$\\begin{gather} i \\end{gather}$$\n",
         "By $\\eqref{eq:e}$ and @eq-h.",
     )
-    assert re.findall(r"<mtext>\((\w)\)", html) == ["1", "2", "A", "3", "2"]
+    assert re.findall(r"<mtext>\((\w)\)", html) == ["1", "2", "3", "A", "4", "3"]
     assert ">Equation A</a>" in html
     assert "no numbered equation" in parse(lesson("T.1", "$\\eqref{a}$"))[1][0].message
 

@@ -1,0 +1,1 @@
+"""Rewrites the TeX that MathJax reads as the smaller dialect that math-core converts."""
