@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 
 from api.problems import answer_bad_request, answer_server_error, answer_unknown_path
-from courses.views import serve_download, serve_figure
+from courses.views import serve_download, serve_picture
 
 admin.site.site_header = admin.site.site_title = "Slopewise"
 
@@ -10,7 +10,7 @@ urlpatterns = [
     path("api/v1/", include("api.urls")),
     re_path(r"^api/", answer_unknown_path),
     path("admin/", admin.site.urls),
-    re_path(r"^figures/(?P<digest>[0-9a-f]{64})$", serve_figure),
+    re_path(r"^figures/(?P<digest>[0-9a-f]{64})$", serve_picture),
     re_path(r"^downloads/(?P<digest>[0-9a-f]{64})/(?P<name>[^/]+)$", serve_download),
     path("", include("web.urls")),
 ]
