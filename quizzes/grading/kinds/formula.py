@@ -1,47 +1,26 @@
-"""A question answered with a formula, judged by its values at random points."""
+"""A question answered with a formula, which is judged by its values."""
 
-import random
-from collections.abc import Iterator
-from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from html import escape
-from itertools import islice
 from typing import Annotated, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, ValidationInfo, model_validator
 
-from quizzes.grading.fields import Foreseen, OneOrMore
+from quizzes.grading.equivalence.comparison import Key
+from quizzes.grading.equivalence.ranges import Range
+from quizzes.grading.equivalence.samples import Space
+from quizzes.grading.equivalence.verdicts import Marker
+from quizzes.grading.fields import Foreseen, OneOrMore, Source
 from quizzes.grading.kinds.base import Face, Kind, Part, Response, check_parts, take_text
 from quizzes.grading.results import AskAgain, Marking, PartFault, PartMark, Verdict
 from quizzes.grading.rules import mark_mistakes
-from quizzes.grading.typed.errors import NotRead, Undefined
-from quizzes.grading.typed.evaluation import TooLarge, Value, Variables, evaluate
-from quizzes.grading.typed.expressions import Expression, write_expression
-from quizzes.grading.typed.formulas import list_spellings, nudge_decimals, read_formula
-from quizzes.grading.typed.tokens import FUNCTIONS
-
-_DRAWS = 200
-_TRIALS = 24
-_FEWEST_AGREEMENTS = 4
-_NUMERIC_AGREEMENT = Fraction(1, 10**30)
-_NUMERIC_ZERO = Fraction(1, 10**55)
-_MOST_DECIMALS = 4
+from quizzes.grading.typed.errors import NotRead
+from quizzes.grading.typed.expressions import write_expression
+from quizzes.grading.typed.formulas import FormulaReader
+from quizzes.grading.typed.functions import RESERVED_NAMES
 
 Name = Annotated[str, StringConstraints(pattern=r"^[^\W\d_]\w{0,19}$")]
 Names = Annotated[tuple[Name, ...], OneOrMore, Field(max_length=12)]
-
-
-@dataclass(frozen=True)
-class Trial:
-    variables: Variables
-    points: list[Variables]
-
-    def value_of(self, expression: Expression) -> Value | None:
-        try:
-            return evaluate(expression, self.variables, self.points)
-        except (Undefined, TooLarge):
-            return None
 
 
 class WrongFormula(Foreseen):
@@ -49,7 +28,7 @@ class WrongFormula(Foreseen):
 
 
 class FormulaKind(Kind):
-    marking_settings = frozenset({"answer", "positive"})
+    marking_settings = frozenset({"answer", "positive", "ranges"})
 
     answer: str
     variables: Names = ()
@@ -58,123 +37,85 @@ class FormulaKind(Kind):
     # Names for sums over the points, such as {Sxy: xy}.
     sums: Annotated[dict[Name, str], Field(max_length=12)] = {}
     positive: Names = ()
+    ranges: dict[Name, Range] = {}
     label: str = "Formula"
     mistakes: Annotated[tuple[WrongFormula, ...], Field(max_length=10)] = ()
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check(self, info: ValidationInfo) -> Self:
+        self._check_names()
+        if isinstance(info.context, Source):
+            # What an author writes now must be as clear as what a learner types.
+            wrong = [item.answer for item in self.mistakes]
+            for text in (self.answer, *wrong, *(f"sum({body})" for body in self.sums.values())):
+                self._reader.read(text)
+        self._marker  # noqa: B018
+        return self
+
+    def _check_names(self) -> None:
         names = [*self.variables, *self.points, *self.sums, *(["n"] if self.points else [])]
         for name in names:
-            if name in FUNCTIONS or names.count(name) > 1:
+            if name in RESERVED_NAMES or names.count(name) > 1:
                 raise ValueError(f"the name {name} is taken. Choose another.")
         if self.sums and not self.points:
             raise ValueError("`sums` needs `points`, the variables to sum over.")
-        if unknown := set(self.positive) - {*self.variables, *self.points}:
-            raise ValueError(f"`positive` lists {min(unknown)}, which is no variable.")
-        if len(self._trials) < 2 * _FEWEST_AGREEMENTS:
-            raise ValueError("the answer has a value at too few points between -50 and 50.")
-        for item in self.mistakes:
-            self._trials[0].value_of(self._read(item.answer))
-        return self
+        for setting, listed in (("positive", self.positive), ("ranges", self.ranges)):
+            if unknown := set(listed) - {*self.variables, *self.points}:
+                raise ValueError(f"`{setting}` lists {min(unknown)}, which is no variable.")
 
     def show(self, seed: str) -> Face:
         names = [*self.variables, *(f"{name} = Σ {body}" for name, body in self.sums.items())]
         if self.points:
             names.append(f"n, and sums over {' and '.join(self.points)} written as sum(…)")
         advice = f"You can use {', '.join(names)}. " if names else ""
+        if ranges := [limits.describe(name) for name, limits in self.ranges.items()]:
+            advice += f"Assume that {' and '.join(ranges)}. "
         return Face([Part("formula", self.label, "formula", f"{advice}Keep fractions exact.")])
 
     def mark(self, response: Response) -> Marking:
         check_parts(response, ["formula"])
-        text = take_text(response["formula"], "formula")
+        read_as = None
         try:
-            typed = self._read(text)
-            values = [trial.value_of(typed) for trial in self._trials]
-            if not any(values) and not any(trial.value_of(typed) for trial in self._draw(20)):
-                evaluate(typed, self._trials[0].variables, self._trials[0].points)
+            typed = self._reader.read(take_text(response["formula"], "formula"))
+            read_as = write_expression(typed)
+            decision = self._marker.decide(self._reader.expand(typed))
         except NotRead as error:
-            raise AskAgain(PartFault("formula", error.code, str(error))) from error
-        read_as = write_expression(typed)
-        if self._agrees(values, self.answer):
+            raise AskAgain(PartFault("formula", error.code, str(error), read_as)) from error
+        if decision.right:
             return Marking.add_up({"formula": PartMark(Verdict.RIGHT, read_as)})
-        fitting = [
-            (item.name(position), item.feedback)
-            for position, item in enumerate(self.mistakes, start=1)
-            if self._agrees(values, item.answer)
-        ]
-        if not fitting and self._is_rounded(typed, values):
+        if decision.rounded:
             message = "A decimal in this looks rounded. Use an exact value, such as a fraction."
             raise AskAgain(PartFault("formula", "too_coarse", message, read_as))
+        fitting = [
+            (self.mistakes[at].name(at + 1), self.mistakes[at].feedback) for at in decision.mistakes
+        ]
         return Marking.add_up({"formula": mark_mistakes(read_as, fitting)})
 
     def model_response(self) -> Response:
-        return {"formula": self.answer}
+        return {"formula": self._reader.restate(self.answer)}
 
     def write_solution(self, response: Response | None) -> str:
-        return f"<p>{escape(self.label)}: <code>{escape(self.answer)}</code></p>"
+        answer = self._reader.restate(self.answer)
+        return f"<p>{escape(self.label)}: <code>{escape(answer)}</code></p>"
 
-    def _read(self, text: str) -> Expression:
-        names = [*self.variables, *self.sums, *(["n"] if self.points else [])]
-        return read_formula(text, list_spellings(names, self.points), over_points=bool(self.points))
-
-    def _pair(self, values: list[Value | None], formula: str) -> list[tuple[Value, Value]]:
-        """Pair the values where both sides have one: ln(x^2) and 2 ln(x) agree where they can."""
-        expression = self._read(formula)
-        theirs = (trial.value_of(expression) for trial in self._trials)
-        return [(ours, other) for ours, other in zip(values, theirs, strict=True) if ours and other]
-
-    def _agrees(self, values: list[Value | None], formula: str) -> bool:
-        pairs = self._pair(values, formula)
-        return len(pairs) >= _FEWEST_AGREEMENTS and all(_are_equal(*pair) for pair in pairs)
-
-    def _is_rounded(self, typed: Expression, values: list[Value | None]) -> bool:
-        """Say whether the formula's gap from the key is no more than its decimals' rounding."""
-        nudged = list(islice(nudge_decimals(typed), _MOST_DECIMALS))
-        key = self._read(self.answer)
-        explained = 0
-        for trial, ours in zip(self._trials, values, strict=True):
-            if ours and nudged and (right := trial.value_of(key)):
-                moved = (trial.value_of(expression) or ours for expression in nudged)
-                reach = sum(abs(value.number - ours.number) for value in moved)
-                if abs(ours.number - right.number) > reach * Fraction(11, 10):
-                    return False
-                explained += 1
-        return explained >= _FEWEST_AGREEMENTS
+    def describe_marking(self) -> object:
+        # Most mistakes only add feedback, but these turn a right answer into a wrong one.
+        deciding = [self.mistakes[at].answer for at in self._marker.domain_mistakes]
+        return [super().describe_marking(), deciding]
 
     @cached_property
-    def _trials(self) -> list[Trial]:
-        key = self._read(self.answer)
-        return list(islice((trial for trial in self._draw(_DRAWS) if trial.value_of(key)), _TRIALS))
+    def _reader(self) -> FormulaReader:
+        return FormulaReader(self.variables, self.points, self.sums)
 
-    def _draw(self, count: int) -> Iterator[Trial]:
-        """Yield the same trials every time, of several sizes so that some lie in any domain."""
-        source = random.Random(0)
-        sums = {name: self._read(f"sum({body})") for name, body in self.sums.items()}
-        for index in range(count):
-            reach, signed = (1, 3, 10, 50)[index % 4], index % 3 > 0
-
-            def pick(name: str, reach: int = reach, signed: bool = signed) -> Fraction:
-                size = Fraction(1 + int(source.random() * 1008), 1009) * reach
-                negative = source.random() < 0.5 and signed and name not in self.positive
-                return -size if negative else size
-
-            variables = {name: pick(name) for name in self.variables}
-            size = 3 + index % 5 if self.points else 0
-            points: list[Variables] = [
-                {name: pick(name) for name in self.points} for _ in range(size)
-            ]
-            for name in self.points:
-                variables["n"] = Fraction(size)
-                variables[f"{name}bar"] = sum((point[name] for point in points), Fraction()) / size
-            trial = Trial(variables, points)
-            totals = {name: trial.value_of(expression) for name, expression in sums.items()}
-            if all(totals.values()):
-                variables |= {name: total.number for name, total in totals.items() if total}
-                yield trial
-
-
-def _are_equal(first: Value, second: Value) -> bool:
-    if first.exact and second.exact:
-        return first.number == second.number
-    gap = abs(first.number - second.number)
-    return gap <= _NUMERIC_AGREEMENT * abs(second.number) + _NUMERIC_ZERO
+    @cached_property
+    def _marker(self) -> Marker:
+        spans = {
+            name: self.ranges.get(name, Range()).to_span(name, positive=name in self.positive)
+            for name in (*self.variables, *self.points)
+        }
+        key = Key(self._reader.read_stored(self.answer), Space(spans, self.points))
+        if not key.is_usable:
+            raise ValueError(
+                "the answer has a value at too few points. Check it, or give `ranges`."
+            )
+        return Marker(key, [self._reader.read_stored(item.answer) for item in self.mistakes])

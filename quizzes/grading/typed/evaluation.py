@@ -1,37 +1,36 @@
-"""Evaluates an expression: exactly where it can, and never past a fixed size."""
+"""Works an expression out: exactly where it can, and in an amount of work known beforehand."""
 
-import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
-from typing import Any
 
-import mpmath
+from flint import arb, fmpq
 
-from quizzes.grading.typed.errors import Undefined, Unreadable
+from quizzes.grading.figures import unit
+from quizzes.grading.typed.errors import Imprecise, NoValue, TooLarge, Undefined, Unreadable
 from quizzes.grading.typed.expressions import Expression, Name, Number, Operation
-from quizzes.grading.typed.tokens import CONSTANTS
+from quizzes.grading.typed.functions import CONSTANTS, FUNCTIONS, SIGNS, TOTALS
+from quizzes.grading.typed.reals import (
+    MAX_BITS,
+    Real,
+    is_whole,
+    may_be_zero,
+    power_with_odd_roots,
+    to_exact,
+    to_fraction,
+)
 
-MAX_BITS = 4096
-WORKING_DIGITS = 80
+# Roots and logarithms are kept to so many digits, so that sqrt(2)^2/4 is 0.5.
+KEPT_DIGITS = 40
 
-_REALS = mpmath.mp.clone()
-_REALS.dps = WORKING_DIGITS
-_NOISE = 10.0 ** (10 - WORKING_DIGITS)
+# A longer fraction would make an addition cost more than its share, so it becomes an interval.
+_MAX_VARYING_BITS = 768
+_LARGEST_CONSTANT = arb(2) ** 10**6
+_NOISE = arb(2) ** -400
 
-_ARITHMETIC: dict[str, Callable[..., Fraction]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "negate": operator.neg,
-    "abs": operator.abs,
-}
-
-
-class TooLarge(Unreadable):
-    def __init__(self) -> None:
-        super().__init__("That number has too many digits to work out.")
+Scope = dict[str, Real]
+Run = Callable[[Scope], Real]
 
 
 @dataclass(frozen=True)
@@ -40,97 +39,153 @@ class Value:
     exact: bool = True
 
 
-Variables = Mapping[str, Fraction]
+@dataclass(frozen=True)
+class _Part:
+    """A subexpression, ready to run. One that has no `names` is a constant."""
+
+    run: Run
+    names: frozenset[str] = frozenset()
+    cost: int = 0
 
 
-def evaluate(
-    expression: Expression, variables: Variables, points: Sequence[Variables] = ()
-) -> Value:
-    """`points` holds the variables that sums and means run over."""
-    # A sum is the same at every point, so nesting sums doesn't multiply the work.
-    totals: dict[int, Value] = {}
+class Compiled:
+    """An expression made ready to be worked out many times.
 
-    def visit(node: Expression, known: Variables) -> Value:
+    With `rounded`, each decimal of two or more figures stands for all that rounds to it.
+    Raises NoValue if a part without variables has no value.
+    """
+
+    def __init__(self, expression: Expression, *, rounded: bool = False) -> None:
+        self.expression = expression
+        # The values of its parts that have no variables.
+        self.constants: list[Real] = []
+        self._rounded = rounded
+        self._steps = 0
+        # Each sum is worked out once, before the rest, so nesting doesn't multiply the work.
+        self._totals: dict[Operation, tuple[str, _Part]] = {}
+        self._whole = self._compile(expression)
+
+    def cost(self, points: int) -> int:
+        """Return the work of one run, counted in additions."""
+        return self._whole.cost + points * sum(body.cost + 2 for _, body in self._totals.values())
+
+    def run(self, variables: Mapping[str, Real], points: Sequence[Mapping[str, Real]] = ()) -> Real:
+        """`points` holds the variables that sums and means run over."""
+        scope = dict(variables)
+        for total, (slot, body) in self._totals.items():
+            if not points:
+                raise Unreadable("There is nothing to sum over here.")
+            value: Real = fmpq(0)
+            for point in points:
+                scope.update(point)
+                value = _limit(value + body.run(scope), _MAX_VARYING_BITS)
+            scope[slot] = value / len(points) if total.operator == "mean" else value
+        return self._whole.run(scope)
+
+    def _compile(self, node: Expression) -> _Part:
         if isinstance(node, Number):
-            return _bound(Value(Fraction(node.value)))
+            return self._keep_constant(self._read_number(node.value))
         if isinstance(node, Name):
-            return _look_up(node.name, known)
-        if node.operator not in ("sum", "mean"):
-            return _bound(_apply(node, [visit(operand, known) for operand in node.operands]))
-        if not points:
-            raise Unreadable("There is nothing to sum over here.")
-        if id(node) not in totals:
-            terms = [visit(node.operands[0], {**variables, **point}) for point in points]
-            total = sum((term.number for term in terms), Fraction(0))
-            divisor = len(points) if node.operator == "mean" else 1
-            totals[id(node)] = _bound(Value(total / divisor, all(term.exact for term in terms)))
-        return totals[id(node)]
+            name = node.name
+            if name in CONSTANTS and not node.is_variable:
+                return self._keep_constant(CONSTANTS[name])
+            return _Part(lambda scope: scope[name], frozenset([name]))
+        if node.operator in TOTALS:
+            return self._compile_total(node)
+        return self._compile_call(node.operator, [self._compile(part) for part in node.operands])
 
-    return visit(expression, variables)
+    def _compile_total(self, node: Operation) -> _Part:
+        if node not in self._totals:
+            body = self._compile(node.operands[0])
+            self._totals[node] = (f"#{len(self._totals)}", body)
+        slot, body = self._totals[node]
+        return _Part(lambda scope: scope[slot], body.names | {slot})
+
+    def _compile_call(self, name: str, operands: list[_Part]) -> _Part:
+        function = SIGNS.get(name) or FUNCTIONS[name]
+        has_constant_exponent = name == "^" and not operands[1].names
+        compute = power_with_odd_roots if has_constant_exponent else function.compute
+        names = frozenset[str]().union(*(operand.names for operand in operands))
+        runs = [operand.run for operand in operands]
+        if not names:
+            values = [run({}) for run in runs]
+            if function.takes_whole_numbers and not all(map(is_whole, values)):
+                raise Undefined("Factorials and binomials are of whole numbers.")
+            return self._keep_constant(_settle(_limit(compute(*values), MAX_BITS)))
+        if name == "/" and not operands[1].names:
+            # Dividing by a constant zero fails here, once, rather than at every sample.
+            compute(fmpq(1), runs[1]({}))
+        self._steps += 1
+        step = self._steps
+        culprits = operands[1].names if name == "/" else names
+
+        def run(scope: Scope) -> Real:
+            values = [operand(scope) for operand in runs]
+            try:
+                return _limit(compute(*values), _MAX_VARYING_BITS)
+            except NoValue as error:
+                error.step, error.names = step, culprits
+                raise
+
+        return _Part(run, names, function.cost + sum(operand.cost for operand in operands))
+
+    def _read_number(self, number: Decimal | Fraction) -> Real:
+        if self._rounded and (place := _find_rounded_place(number)) is not None:
+            return arb(to_exact(number), arb(to_exact(unit(place) / 2)).upper())
+        return to_exact(number)
+
+    def _keep_constant(self, value: Real) -> _Part:
+        self.constants.append(value)
+        # Adding to a long fraction is slow, even if the result is then shortened.
+        cost = value.height_bits() // _MAX_VARYING_BITS if isinstance(value, fmpq) else 0
+        return _Part(lambda scope: value, cost=cost)
 
 
-def _look_up(name: str, known: Variables) -> Value:
-    if name in known:
-        return Value(known[name])
-    if name in CONSTANTS:
-        return _approximate(+getattr(_REALS, name))
-    raise Unreadable(f"{name} differs from point to point, so it belongs inside a sum's brackets.")
+def evaluate(expression: Expression, variables: Mapping[str, Fraction]) -> Value:
+    value = Compiled(expression).run({name: to_exact(known) for name, known in variables.items()})
+    if isinstance(value, fmpq):
+        return Value(to_fraction(value))
+    number = to_fraction(value)
+    if not value.rad() * 10**KEPT_DIGITS <= abs(value) and not (variables and value.rad() < _NOISE):
+        raise Imprecise
+    return Value(Fraction(0) if may_be_zero(value) else number, exact=False)
 
 
-def _bound(value: Value) -> Value:
-    if _bits(value.number) <= MAX_BITS:
-        return value
-    if value.exact:
-        raise TooLarge
-    return _approximate(_real(value.number))
-
-
-def _apply(operation: Operation, operands: list[Value]) -> Value:
-    numbers = [operand.number for operand in operands]
-    exact = all(operand.exact for operand in operands)
+def bound_rounding(expression: Expression) -> tuple[Fraction, Fraction] | None:
+    """Return the least and the most that working could come to, had its decimals been rounded."""
     try:
-        if operation.operator in _ARITHMETIC:
-            return Value(_ARITHMETIC[operation.operator](*numbers), exact)
-        if operation.operator == "^":
-            return _raise(numbers[0], numbers[1], exact)
-    except ZeroDivisionError as error:
-        raise Undefined("That divides by zero.") from error
-    if abs(numbers[0]) > MAX_BITS and operation.operator not in ("sqrt", "ln"):
+        value = arb(Compiled(expression, rounded=True).run({}))
+        return to_fraction(value.lower()), to_fraction(value.upper())
+    except NoValue:
+        return None
+
+
+def may_be_rounded(node: Expression) -> bool:
+    return isinstance(node, Number) and _find_rounded_place(node.value) is not None
+
+
+def _find_rounded_place(number: Decimal | Fraction) -> int | None:
+    if isinstance(number, Fraction):
+        return None
+    _, digits, place = number.as_tuple()
+    return int(place) if len(digits) > 1 and int(place) < 0 else None
+
+
+def _limit(value: Real, most_bits: int) -> Real:
+    if isinstance(value, fmpq):
+        return value if value.height_bits() <= most_bits else arb(value)
+    if not value.is_finite():
+        raise Imprecise
+    return value
+
+
+def _settle(constant: Real) -> Real:
+    """Take a constant for the whole number that it can't be told from: sin(pi) is 0."""
+    if isinstance(constant, fmpq):
+        return constant
+    if not abs(constant) < _LARGEST_CONSTANT:
         raise TooLarge
-    result = getattr(_REALS, operation.operator)(_real(numbers[0]))
-    # All that is left of sin(pi) is the error in pi.
-    vanishes = operation.operator in ("sin", "cos", "tan") and abs(numbers[0]) > 1
-    return _approximate(_REALS.mpf(0) if vanishes and abs(result) < _NOISE else result)
-
-
-def _raise(base: Fraction, exponent: Fraction, exact: bool) -> Value:
-    # The size is judged before the power is computed, so 9^9^9 costs nothing.
-    if abs(exponent) > MAX_BITS:
-        raise TooLarge
-    if exact and exponent.denominator == 1:
-        if (_bits(base) - 1) * abs(exponent) > MAX_BITS:
-            raise TooLarge
-        return Value(base**exponent.numerator)
-    if base < 0 and exponent.denominator % 2:
-        # An odd root of a negative number is real, though its principal value is not.
-        sign = -1 if exponent.numerator % 2 else 1
-        return _approximate(sign * _real(-base) ** _real(exponent))
-    return _approximate(_real(base) ** _real(exponent))
-
-
-def _real(number: Fraction) -> Any:
-    return _REALS.mpf(number.numerator) / number.denominator
-
-
-def _approximate(real: Any) -> Value:
-    if not isinstance(real, _REALS.mpf) or not _REALS.isfinite(real):
-        raise Undefined("That has no real value.")
-    mantissa, exponent = abs(real).man_exp
-    if abs(exponent) + int(mantissa).bit_length() > MAX_BITS:
-        raise TooLarge
-    size = int(mantissa) * Fraction(2) ** int(exponent)
-    return Value(-size if real < 0 else size, exact=False)
-
-
-def _bits(number: Fraction) -> int:
-    return max(number.numerator.bit_length(), number.denominator.bit_length())
+    if constant.rad() < _NOISE and abs(constant) < 2**MAX_BITS:
+        whole = constant.unique_fmpz()
+        return constant if whole is None else fmpq(whole)
+    return constant

@@ -1,41 +1,25 @@
-"""The grammar of typed arithmetic, and the trees that it gives."""
+"""The trees that typed arithmetic is read into, and how they are written out again."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from lark import Lark, Token, Tree, UnexpectedInput
-
 from quizzes.grading.figures import write_decimal, write_exact
 from quizzes.grading.typed.errors import Ambiguous, Unreadable
-from quizzes.grading.typed.tokens import CONSTANTS, tokenise
+from quizzes.grading.typed.functions import FUNCTIONS
+from quizzes.grading.typed.grammar import (
+    Branch,
+    find_doubt,
+    first_token,
+    list_branches,
+    parse_pieces,
+    refuse_unclear,
+    unsigned,
+)
+from quizzes.grading.typed.tokens import tokenise
 
 MAX_TOKENS = 150
-
-_PARSER = Lark(
-    """
-    ?sum: product | sum _PLUS product -> add | sum _MINUS product -> subtract
-    ?product: signed | product _TIMES signed -> multiply | product _OVER signed -> divide
-    ?signed: joined | _MINUS signed -> negate | _PLUS signed
-    ?joined: plain | summed
-    ?plain: power | plain power -> join
-    ?summed: total | plain total -> join | summed total -> join
-    total: _SIGMA plain
-    ?power: atom | atom _CARET exponent -> raise | FUNCTION bare -> bare_call
-        | FUNCTION _CARET index group -> call | FUNCTION _CARET index bare -> bare_call
-    ?index: NUMBER -> number | _OPEN NUMBER _CLOSE -> number
-    ?bare: leaf | leaf _CARET exponent -> raise
-    ?exponent: power | _MINUS exponent -> negate | _PLUS exponent
-    ?atom: leaf | group | _FRAC group group -> fraction | FUNCTION group -> call
-    ?leaf: NUMBER -> number | NAME -> name
-    group: _OPEN sum _CLOSE
-    %declare NUMBER NAME FUNCTION _PLUS _MINUS _TIMES _OVER _CARET _OPEN _CLOSE _FRAC _SIGMA
-    """,
-    start="sum",
-    parser="lalr",
-    lexer="basic",
-)
 
 
 @dataclass(frozen=True)
@@ -46,11 +30,13 @@ class Number:
 @dataclass(frozen=True)
 class Name:
     name: str
+    # False for pi and e, unless the question has a variable of that name.
+    is_variable: bool = True
 
 
 @dataclass(frozen=True)
 class Operation:
-    """One of + - * / ^, `negate`, or a function's name."""
+    """`operator` is a key of SIGNS or FUNCTIONS, or one of TOTALS."""
 
     operator: str
     operands: tuple["Expression", ...]
@@ -68,31 +54,41 @@ _OPERATORS = {
     "raise": "^",
     "negate": "negate",
     "total": "sum",
+    "factorial": "factorial",
+    "binomial": "binomial",
 }
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
+_DEGREE = Operation("/", (Name("pi", is_variable=False), Number(Decimal(180))))
 
 
 def parse(text: str, spellings: Mapping[str, str], *, linear: bool = False) -> Expression:
     """Parse respelled text. Where only a `linear` reading can be meant, 1/2x is half of x."""
-    pieces = list(tokenise(text, spellings))
+    pieces = tokenise(text, spellings)
     if not pieces:
         raise Unreadable("This is empty. Type an answer.")
     if len(pieces) > MAX_TOKENS:
         raise Unreadable(f"That has too many terms: the limit is {MAX_TOKENS} numbers and signs.")
-    parser = _PARSER.parse_interactive()
-    try:
-        for piece in pieces:
-            parser.feed_token(Token(piece.type, piece.value))
-        tree = parser.feed_token(Token("$END", ""))
-    except UnexpectedInput as error:
-        raise Unreadable("That looks unfinished, or a sign is out of place.") from error
-    return _build(tree, linear)
+    tree = parse_pieces(pieces)
+    expression = _build(tree, linear)
+    if not linear and (doubt := find_doubt(tree)):
+        raise Ambiguous(doubt, stored_meaning=write_expression(expression))
+    return expression
 
 
-def list_names(expression: Expression) -> set[str]:
-    if isinstance(expression, Operation):
-        return set().union(*map(list_names, expression.operands))
-    return {expression.name} if isinstance(expression, Name) else set()
+def walk(expression: Expression) -> Iterator[Expression]:
+    """Yield every part, each before its operands and from left to right."""
+    waiting = [expression]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        if isinstance(node, Operation):
+            waiting.extend(reversed(node.operands))
+
+
+def list_names(expression: Expression) -> list[str]:
+    """Return the variables, in the order that they first appear."""
+    names = (node.name for node in walk(expression) if isinstance(node, Name) and node.is_variable)
+    return list(dict.fromkeys(names))
 
 
 def write_expression(expression: Expression, tighter_than: int = 0) -> str:
@@ -106,81 +102,67 @@ def write_expression(expression: Expression, tighter_than: int = 0) -> str:
             return f"({write_exact(value)})"
         case Operation("negate", (inner,)):
             text, binding = f"-{write_expression(inner, 1)}", 1
-        case Operation(sign, (left, right)):
+        case Operation("factorial", (inner,)):
+            text, binding = f"{write_expression(inner, 3)}!", 3
+        case Operation("log", (inner, base)):
+            lowered = write_expression(base)
+            lowered = f"({lowered})" if isinstance(base, Operation) else lowered
+            return f"log_{lowered}({write_expression(inner)})"
+        case Operation(sign, (left, right)) if sign in _BINDING:
             binding = _BINDING[sign]
             first = write_expression(left, binding - (sign != "^"))
             gap = "" if sign == "^" else " "
             text = f"{first}{gap}{sign}{gap}{write_expression(right, binding)}"
-        case Operation(function, (inner,)):
-            return f"{function}({write_expression(inner)})"
+        case Operation(function, operands):
+            return f"{function}({', '.join(map(write_expression, operands))})"
     return text if binding > tighter_than else f"({text})"
 
 
-def _build(tree: Tree[Token], linear: bool) -> Expression:
-    leaves = [child.value for child in tree.children if isinstance(child, Token)]
-    branches = _branches(tree)
+def _build(tree: Branch, linear: bool) -> Expression:
     if tree.data == "number":
-        return Number(leaves[0])
-    if tree.data == "name":
-        return Name(leaves[0])
-    if tree.data == "join":
-        _refuse_unclear_product(*branches)
-    runs_on = tree.data == "raise" or (tree.data == "join" and branches[1].data == "group")
-    if runs_on and branches[0].children[:1] == ["sum"]:
-        raise Ambiguous("It isn't clear how far the sum reaches. Put all of it in brackets.")
-    if tree.data == "divide" and branches[1].data == "number" and _ends_in_power_one(branches[0]):
-        raise Ambiguous("a^1/2 could be a^(1/2) or (a^1)/2. Add brackets to show the exponent.")
-    if tree.data == "divide" and _unsigned(branches[1]).data == "join":
+        return Number(first_token(tree).value)
+    if tree.data in ("name", "constant"):
+        return Name(first_token(tree).value, is_variable=tree.data == "name")
+    refuse_unclear(tree)
+    branches = list_branches(tree)
+    if tree.data in ("call", "bare_call"):
+        return _build_call(branches[0], branches[1], linear)
+    if tree.data == "divide" and unsigned(branches[1]).data == "join":
         top, bottom = branches
-        if not (linear and bottom.data == "join" and _has_variable(_branches(bottom)[1])):
+        divisor, factor = list_branches(unsigned(bottom))
+        if not (linear and bottom.data == "join" and any(factor.find_data("name"))):
             raise Ambiguous(
                 "a/b(c) could be (a/b) × c or a/(b × c). Add brackets to show what is divided."
             )
-        divisor, variable = _branches(bottom)
-        return _build(Tree("join", [Tree("divide", [top, divisor]), variable]), linear)
+        return _build(Branch("join", [Branch("divide", [top, divisor]), factor]), linear)
     operands = tuple(_build(branch, linear) for branch in branches)
     if tree.data == "group":
         return operands[0]
-    if tree.data in ("call", "bare_call"):
-        call = Operation("ln" if leaves[0] == "log" else leaves[0], operands[-1:])
-        # cos²x is the square of cos x.
-        return Operation("^", (call, operands[0])) if len(operands) == 2 else call
+    if tree.data == "degrees":
+        return Operation("*", (operands[0], _DEGREE))
     return Operation(_OPERATORS[tree.data], operands)
 
 
-def _refuse_unclear_product(left: Tree[Token], right: Tree[Token]) -> None:
-    last = _branches(left)[1] if left.data == "join" else left
-    first = _branches(right)[0] if right.data == "raise" else right
-    if first.data == "number" and last.data == "name":
-        raise Ambiguous("A number after a letter could be a factor or a power. Use * or ^.")
-    if first.data == "number" and last.data not in ("group", "call"):
-        raise Ambiguous("That could be one number or two. Remove the space, or put a sign there.")
-    if last.data == "bare_call" and first.data not in ("call", "bare_call"):
-        raise Ambiguous("It isn't clear how far the function reaches. Put brackets after it.")
-    if last.data == "raise":
-        base, exponent = _branches(last)
-        if base.children == ["e"] and _unsigned(exponent).data == "number":
-            raise Ambiguous("It isn't clear where the exponent ends. Put it in brackets.")
+def _build_call(head: Branch, argument: Branch, linear: bool) -> Expression:
+    name: str = first_token(head).value
+    callee, index = list_branches(head) if head.data == "powered" else (head, None)
+    arguments = list_branches(argument) if argument.data == "arguments" else [argument]
+    operands = tuple(_build(part, linear) for part in (*arguments, *list_branches(callee)))
+    if index is None:
+        return _call(name, operands)
+    if index.data == "negate" and first_token(index).value == 1:
+        if name not in FUNCTIONS or not (inverse := FUNCTIONS[name].inverse):
+            raise Ambiguous(f"{name}^-1 could be an inverse or a reciprocal. Write it another way.")
+        return _call(inverse, operands)
+    # cos²x is the square of cos x.
+    return Operation("^", (_call(name, operands), _build(index, linear)))
 
 
-def _ends_in_power_one(tree: Tree[Token]) -> bool:
-    if tree.data == "raise":
-        exponent = _unsigned(_branches(tree)[1])
-        return exponent.data == "number" and _leaf(exponent) == 1
-    return tree.data in ("join", "multiply", "negate") and _ends_in_power_one(_branches(tree)[-1])
-
-
-def _has_variable(tree: Tree[Token]) -> bool:
-    return any(_leaf(name) not in CONSTANTS for name in tree.find_data("name"))
-
-
-def _leaf(tree: Tree[Token]) -> object:
-    return next(child.value for child in tree.children if isinstance(child, Token))
-
-
-def _unsigned(tree: Tree[Token]) -> Tree[Token]:
-    return _unsigned(_branches(tree)[0]) if tree.data == "negate" else tree
-
-
-def _branches(tree: Tree[Token]) -> list[Tree[Token]]:
-    return [child for child in tree.children if isinstance(child, Tree)]
+def _call(name: str, operands: tuple[Expression, ...]) -> Operation:
+    if name == "log" and len(operands) == 1:
+        name = "ln"
+    wanted = FUNCTIONS[name].arguments if name in FUNCTIONS else 1
+    if len(operands) != wanted:
+        values = "one value" if wanted == 1 else f"{wanted} values, with a comma between"
+        raise Unreadable(f"{name} takes {values}.")
+    return Operation("^" if name == "pow" else name, operands)

@@ -2,24 +2,79 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
-from decimal import Decimal
-from fractions import Fraction
+from collections.abc import Collection, Mapping, Sequence
 
-from quizzes.grading.figures import unit
-from quizzes.grading.typed.errors import Ambiguous, NotRead
-from quizzes.grading.typed.expressions import Expression, Number, Operation, parse
+from quizzes.grading.typed.errors import Ambiguous, NotRead, Unreadable
+from quizzes.grading.typed.expressions import Expression, Name, Operation, list_names, parse
+from quizzes.grading.typed.functions import TOTALS
 from quizzes.grading.typed.spelling import respell
 
 _SUM_LIMITS = re.compile(
     r"Σ ?(?:\\limits)?_(?:\{[^{}]*\}|[ijk](?:=1)?)(?:\^(?:\{[^{}]*\}|\([nN]\)|[nN]))?"
 )
 _POINT_INDEX = re.compile(r"_i\b|_i(?=[a-z]_)|_\{i\}|ᵢ")
+# Between two equals signs: the end of one formula and the label of another.
+_NEXT_EQUATION = re.compile(r";|\b(?:or|and)\b|, ?[^\W\d][^()\[\]{}]*(?:\([^()]*\))?$")
 _OTHER_SHAPES = {"ε": "ϵ", "θ": "ϑ", "μ": "µ", "ρ": "ϱ", "φ": "ϕ"}
 _LONG_BAR = re.compile(r"\\(?:overline|bar)\{((?:[^{}]|\{[^{}]*\})+)\}")
 
 
-def list_spellings(names: Sequence[str], point_names: Sequence[str]) -> dict[str, str]:
+class FormulaReader:
+    """`points` names the variables that each data point has, and `sums` the sums over them."""
+
+    def __init__(
+        self, variables: Sequence[str], points: Sequence[str], sums: Mapping[str, str]
+    ) -> None:
+        self._points = points
+        self._spellings = _list_spellings([*variables, *sums, *(["n"] if points else [])], points)
+        self._meanings: dict[str, Expression] = {
+            f"{name}bar": Operation("mean", (Name(name),)) for name in points
+        }
+        self._meanings |= {name: self.read_stored(f"sum({body})") for name, body in sums.items()}
+        for name in sums:
+            if used := set(list_names(self._meanings[name])) & set(sums):
+                raise Unreadable(f"The sum {name} uses {min(used)}. Write that one out.")
+
+    def read(self, text: str) -> Expression:
+        """Return the formula. Of `dy/dx = 2x`, or of a chain of steps, only the result counts."""
+        text = respell(text, self._spellings).rstrip(". ")
+        if self._points:
+            text = _POINT_INDEX.sub("", _SUM_LIMITS.sub("Σ", text))
+            text = _LONG_BAR.sub(r"(mean(\1))", text)
+        *steps, result = (side.strip() for side in re.split("[=≈]", text))
+        if steps and result == "0" and _is_worked_out(steps[-1], self._spellings):
+            raise Ambiguous("That is an equation. Give the formula alone, without “= 0”.")
+        if any(_NEXT_EQUATION.search(step) for step in steps[1:]):
+            raise Ambiguous("That is more than one formula. Give one.", stored_meaning=result)
+        formula = parse(result, self._spellings)
+        _check_totals(formula, self._points)
+        return formula
+
+    def expand(self, formula: Expression) -> Expression:
+        """Write out the means and the named sums."""
+        if isinstance(formula, Operation):
+            return Operation(formula.operator, tuple(map(self.expand, formula.operands)))
+        return self._meanings.get(formula.name, formula) if isinstance(formula, Name) else formula
+
+    def read_stored(self, text: str) -> Expression:
+        return self.expand(self.read(self.restate(text)))
+
+    def restate(self, text: str) -> str:
+        """Return a stored formula, with its meaning spelled out wherever it is now ambiguous."""
+        # Each round settles one doubt, and no text has more doubts than characters.
+        for _ in range(len(text)):
+            try:
+                self.read(text)
+            except Ambiguous as error:
+                if error.stored_meaning is None:
+                    raise
+                text = error.stored_meaning.strip()
+            else:
+                break
+        return text
+
+
+def _list_spellings(names: Sequence[str], point_names: Sequence[str]) -> dict[str, str]:
     """Map each way to type a name to the name. A point's variable x also has its mean, xbar."""
     own = {name: name for name in (*names, *point_names)}
     spellings = dict(own)
@@ -35,29 +90,16 @@ def list_spellings(names: Sequence[str], point_names: Sequence[str]) -> dict[str
     return spellings | own
 
 
-def read_formula(text: str, spellings: Mapping[str, str], *, over_points: bool) -> Expression:
-    """Return the formula. Of `dy/dx = 2x`, or of a chain of steps, only the result counts."""
-    text = respell(text).rstrip(". ")
-    if over_points:
-        text = _POINT_INDEX.sub("", _SUM_LIMITS.sub("Σ", text))
-        text = _LONG_BAR.sub(r"(mean(\1))", text)
-    *steps, result = (side.strip() for side in re.split("[=≈]", text))
-    if steps and result == "0" and _is_worked_out(steps[-1], spellings):
-        raise Ambiguous("That is an equation. Give the formula alone, without “= 0”.")
-    return parse(result, spellings)
-
-
-def nudge_decimals(expression: Expression) -> Iterator[Expression]:
-    """Yield the formula once for each decimal, with that one moved by half of its last place."""
-    if isinstance(expression, Number) and isinstance(expression.value, Decimal):
-        _, digits, place = expression.value.as_tuple()
-        if len(digits) > 1 and int(place) < 0:
-            yield Number(Fraction(expression.value) + unit(int(place)) / 2)
-    elif isinstance(expression, Operation):
-        operands = expression.operands
-        for at, operand in enumerate(operands):
-            for nudged in nudge_decimals(operand):
-                yield Operation(expression.operator, (*operands[:at], nudged, *operands[at + 1 :]))
+def _check_totals(node: Expression, points: Collection[str]) -> None:
+    if isinstance(node, Name) and node.name in points:
+        raise Unreadable(
+            f"{node.name} differs from point to point, so it belongs inside a sum's brackets."
+        )
+    if isinstance(node, Operation) and node.operator not in TOTALS:
+        for operand in node.operands:
+            _check_totals(operand, points)
+    elif isinstance(node, Operation) and not points:
+        raise Unreadable("There is nothing to sum over here.")
 
 
 def _is_worked_out(text: str, spellings: Mapping[str, str]) -> bool:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from quizzes.grading.typed.errors import Ambiguous, Undefined, Unreadable
-from quizzes.grading.typed.evaluation import evaluate
+from quizzes.grading.typed.errors import Ambiguous, NoValue, Unreadable
+from quizzes.grading.typed.evaluation import KEPT_DIGITS, evaluate
 from quizzes.grading.typed.expressions import Expression, Operation, list_names, parse
-from quizzes.grading.typed.numbers import KEPT_DIGITS, Reading, find_decimal, refuse_raised_point
+from quizzes.grading.typed.numbers import Reading, find_decimal, refuse_raised_point
 from quizzes.grading.typed.spelling import respell
 
 _SPELLINGS = {
@@ -81,7 +81,7 @@ def _solve_for_y(difference: Expression) -> tuple[Fraction, Fraction]:
         constant = at(0, 0)
         per_x, per_y = at(1, 0) - constant, at(0, 1) - constant
         gaps = [at(x, y) - (constant + per_x * x + per_y * y) for x, y in _CHECKS]
-    except Undefined as error:
+    except NoValue as error:
         if "x" not in list_names(difference):
             raise
         raise not_a_line from error

@@ -7,13 +7,10 @@ from fractions import Fraction
 from functools import cached_property
 
 from quizzes.grading.figures import to_decimal, unit, write_decimal, write_exact, write_plain
-from quizzes.grading.typed.errors import Ambiguous, NotRead, Unreadable
-from quizzes.grading.typed.evaluation import WORKING_DIGITS, evaluate
-from quizzes.grading.typed.expressions import Expression, Number, Operation, parse
+from quizzes.grading.typed.errors import Ambiguous, NotRead, Unreadable, offer_choices
+from quizzes.grading.typed.evaluation import KEPT_DIGITS, evaluate
+from quizzes.grading.typed.expressions import Expression, Number, Operation, parse, write_expression
 from quizzes.grading.typed.spelling import respell
-
-# Roots and logarithms are kept to half of the working digits, so that sqrt(2)^2 is 2.
-KEPT_DIGITS = WORKING_DIGITS // 2
 
 # Most texts are this simple, and need none of the grammar.
 _PLAIN_DECIMAL = re.compile(r"-?\d{1,60}(?:\.\d{1,60})?(?:[eE][-+]?\d\d?)?", re.ASCII)
@@ -23,10 +20,16 @@ _HEDGE = re.compile(
     re.IGNORECASE,
 )
 _LABEL = re.compile(r"[\W_]*(?:[^\W\d]|∂)")
-_WORDED_LABEL = re.compile(r"^([^\W\d][^:=≈]*?)(?::=?| is )")
+# In `odds 3:4`, the colon belongs to a ratio.
+_WORDED_LABEL = re.compile(r"^(?![^:]*(?<![\w^])\d+:\d)([^\W\d][^:=≈]*?)(?::=?| is )")
 _BRACKETED_SIDE = re.compile(r"\( ?([=≈][^()]*)\)$")
 _RESTATED = re.compile(r"([^()]*\d) \(([^()]+)\)")
 _RAISED_POINT = re.compile(r"(?<![\w.,*^·⋅])(\d+)[·⋅](\d+)(?![\d.,^·⋅⁰¹²³⁴-⁻])")
+_SCIENTIFIC = r"[\d.,]+ ?\* ?10\^(?:-?\d+|[({]-?\d+[)}])"
+_SCIENTIFIC_DIVISOR = re.compile(rf"/ ?({_SCIENTIFIC})")
+_LOST_EXPONENT = re.compile(r"(-?[\d.,]+) ?\* ?10-(\d+)")
+_PLUS_OR_MINUS = re.compile(r"(?:-?[\d.,]+ ?)?\+- ?[\d.,]+")
+_PAIR = re.compile(r"[(\[{]-?\d+,\d+[)\]}]")
 
 
 @dataclass(frozen=True)
@@ -39,14 +42,23 @@ class Reading:
     exact: bool = True
     # It is working left unevaluated, such as 3.14*2^2, whose decimals may have been rounded.
     from_decimals: bool = False
+    # The arithmetic, when the text is more than one number.
+    working: Expression | None = None
 
     @property
     def read_as(self) -> str:
         if self.written is not None:
-            return write_decimal(self.written)
+            # Written out, 1.0e3 would seem to have four figures.
+            has_unwritten_zeros = self.value and (self.last_place or 0) > 0
+            return format(self.written, "e") if has_unwritten_zeros else write_decimal(self.written)
         if not self.exact:
             return write_decimal(to_decimal(self.value, 15))
-        return write_plain(self.value) if self.from_decimals else write_exact(self.value)
+        plain = write_plain(self.value)
+        working = write_expression(self.working).replace(" ", "") if self.working else ""
+        # Nobody who typed 0.6/0.283 would know it as 600/283.
+        if "/" in plain and "." in working:
+            return working
+        return plain if self.from_decimals else write_exact(self.value)
 
     @property
     def last_place(self) -> int | None:
@@ -90,26 +102,39 @@ def read_number(text: str) -> Reading:
 def refuse_raised_point(text: str) -> None:
     """British handwriting has 1·4 for 1.4."""
     if match := _RAISED_POINT.search(text):
-        raise Ambiguous(
-            f"{match[0]} could be {match[1]}.{match[2]} or {match[1]} × {match[2]}. "
-            "Type the one that you mean."
-        )
+        choices = [f"{match[1]}.{match[2]}", f"{match[1]} × {match[2]}"]
+        raise offer_choices(text, match.span(), choices)
 
 
 def _read_side(text: str) -> Reading:
     trails_off = text.endswith("...")
     text = _HEDGE.sub("", text).rstrip(". ")
+    _refuse_unclear_number(text)
+    expression = parse(text, {})
+    value = evaluate(expression, {})
+    if value.exact and (written := find_decimal(expression)) is not None:
+        return Reading(value.number, written, trails_off)
+    number = value.number if value.exact else Fraction(to_decimal(value.number, KEPT_DIGITS))
+    from_decimals = bool(re.search(r"[.,]\d\d", text))
+    return Reading(number, None, trails_off, value.exact, from_decimals, expression)
+
+
+def _refuse_unclear_number(text: str) -> None:
+    """Refuse what is good arithmetic, but in a box for one number often means something else."""
     if re.search(r"\d[eE]$", text):
         raise Unreadable("The exponent after e is missing.")
     if (match := _RESTATED.fullmatch(text)) and _restates(*match.groups()):
         raise Ambiguous(f"That could be {match[1]} written twice, or a product. Use = or *.")
-    expression = parse(text, {})
-    value = evaluate(expression, {})
-    if not value.exact:
-        return Reading(Fraction(to_decimal(value.number, KEPT_DIGITS)), exact=False)
-    written = find_decimal(expression)
-    from_decimals = written is None and bool(re.search(r"[.,]\d\d", text))
-    return Reading(value.number, written, trails_off, from_decimals=from_decimals)
+    if _PLUS_OR_MINUS.fullmatch(text):
+        raise Ambiguous("+- could be ±, which gives two values. Give one.")
+    if _PAIR.fullmatch(text):
+        raise Ambiguous(f"{text} could be two values. Give one number, without brackets.")
+    if match := _LOST_EXPONENT.fullmatch(text):
+        choices = [f"{match[1]}*10^-{match[2]}", f"({match[1]}*10) - {match[2]}"]
+        raise offer_choices(text, match.span(), choices)
+    if match := _SCIENTIFIC_DIVISOR.search(text):
+        choices = [f"/({match[1]})", "/({})*{}".format(*map(str.strip, match[1].split("*")))]
+        raise offer_choices(text, match.span(), choices)
 
 
 def _restates(first: str, second: str) -> bool:

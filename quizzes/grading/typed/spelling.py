@@ -5,8 +5,9 @@ Unicode's own normalisation is no use here: it turns 1.5² into 1.52 and 1½ int
 
 import re
 import unicodedata
+from collections.abc import Collection
 
-from quizzes.grading.typed.errors import Unreadable
+from quizzes.grading.typed.errors import Unreadable, offer_choices
 
 MAX_LENGTH = 500
 
@@ -22,79 +23,98 @@ _SIGNS = {
         "≈": "≃≅~∼",
         "%": "٪",
         "^": "ˆ",
+        "|": "∣│",
+        "°": "º˚",
     }.items()
     for variant in variants
-} | {"…": "...", "∑": "Σ", "√": " sqrt ", "π": " pi "}
+} | {"…": "...", "∑": "Σ", "√": " sqrt ", "∛": r" \cbrt ", "∜": " sqrt sqrt ", "π": " pi "}
 
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
-_LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
-_UNRAISED = str.maketrans(_RAISED, "0123456789+-")
+_RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
+_RAISED = f"{_RAISED_DIGITS}⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"
+# The index of a data point, ᵢ, is left for the readers that know of points.
+_LOWERED = "₀₁₂₃₄₅₆₇₈₉ₐₑₖₘₙᵣₓ"
 
-_ARGUMENT = r"\s*(\{[^{}]*\}|\w)"
+_ARGUMENT = r"\s*(\{[^{}]*\}|\\pi|\w)"
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"^(?:\$\$?|\\[(\[]|`)(.*?)(?:\$\$?|\\[)\]]|`)\.?$", r"\1"),
+        (r"\\left ?\\lvert|\\(?:left ?(?:\||\\vert)|lvert)", " abs("),
+        (r"\\right ?\\rvert|\\(?:right ?(?:\||\\vert)|rvert)", ")"),
+        (r"\\(?:vert|mid)(?![a-zA-Z])", "|"),
         (r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|textstyle)(?![a-zA-Z])", ""),
         (r"\\[,;: ]|\\q?quad", " "),
         (r"\\!", ""),
         (r"\{([,.])\}", r"\1"),
+        (r"\\[lc]?dots", "..."),
         (r"\\(?:cdot|times)", "*"),
         (r"\\div", "/"),
         (r"\\(?:approx|simeq|sim)|≈=", "≈"),
         (r"\\pm|\+/-", "±"),
-        (r"\\%", "%"),
-        (r"\\[lc]?dots", "..."),
+        (r"\\%|(?<=\d) ?per ?cent\b", "%"),
+        (r"\^ ?(?:\\circ|\{\\circ\})|\\degree|(?<=\d) ?deg(?:rees?)?\b", "°"),
         (r"\\(?:sum|Sigma)", "Σ"),
         (r"\\(?:text|textbf|mathrm|mathbf|operatorname)\s*\{([^{}]*)\}", r"\1"),
         (r"^\s*\\boxed\s*\{(.*)\}\s*$", r"\1"),
         (r"\\boxed", ""),
         (r"\\widehat", r"\\hat"),
         (r"\{([^{}]*)\\over(?![a-zA-Z])([^{}]*)\}", r"\\frac{\1}{\2}"),
+        (r"(?:\{|^)([^{}=]*)\\choose(?![a-zA-Z])([^{}=]*)(?:\}|$)", r"\\binom{\1}{\2}"),
         (r"\\(overline|bar|dot) ?(\d)", r"\\\1{\2}"),
-        (r"\\[dtc]frac", r"\\frac"),
-        (rf"\\frac{_ARGUMENT}\s*(\w)", r"\\frac{\1}{\2}"),
-        (r"\\frac\s*(\w)", r"\\frac{\1}"),
-        (r"\\frac\{\{([^{}]*)\}\}", r"\\frac{\1}"),
+        (r"\\[dtc](frac|binom)", r"\\\1"),
+        (rf"\\(frac|binom){_ARGUMENT}\s*(\\pi|\w)", r"\\\1{\2}{\3}"),
+        (r"\\(frac|binom)\s*(\\pi|\w)", r"\\\1{\2}"),
+        (r"\\(frac|binom)\{\{([^{}]*)\}\}", r"\\\1{\2}"),
         (r"\\sqrt ?\[(\d+)\] ?(\{(?:[^{}]|\{[^{}]*\})*\}|\w)", r"((\2)^(1/\1))"),
-        (
-            r"(?:\\|\b(?:np|numpy|math)\.)"
-            r"(sqrt|exp|ln|log|(?:sin|cos|tan)h?|sec|abs|sum|mean|pi)",
-            r" \1 ",
-        ),
-        (r"\|([^|]+)\|", r" abs(\1)"),
+        (r"\\(pi|sqrt)", r" \1 "),
         # What Python prints around a number.
-        (r"\b(?:np\.|numpy\.)?(?:float|int)(?:16|32|64)?\(", "("),
+        (r"\b(?:np\.|numpy\.)?(?:float(?:16|32|64)?|int(?:16|32|64)?(?=\(-?\d+\)))\(", "("),
         (r"\b(?:np\.|torch\.)?(?:array|tensor)\(([^,()]*)(?:,\s*\w+=[^,()]*)*\)", r"(\1)"),
-        (r"\bFraction\((-?\d+),\s*(\d+)\)", r"(\1/\2)"),
+        (r"\b(?:Fraction|Rational)\((-?\d+),\s*(\d+)\)", r"(\1/\2)"),
         (r"""\bDecimal\(['"]([^'"]*)['"]\)""", r"(\1)"),
         (r"\*\*", "^"),
-        (r"(?<=[\d.]) ?[xX] ?(?=10 ?\^)", "*"),
         (r" +", " "),
     ]
 ]
 
 
-def respell(text: str) -> str:
+_TIMES_AS_X = re.compile(r"(?<=[\d.]) ?([xX]) ?(?=10 ?\^)")
+
+
+def respell(text: str, variables: Collection[str] = ()) -> str:
     """Return the text in the one spelling that the tokeniser knows."""
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"That is too long: the limit is {MAX_LENGTH} characters.")
-    text = re.sub(f"([{_RAISED}]+)[⁄/]([₀-₉]+)", _write_small_fraction, text)
-    text = re.sub(f"[{_RAISED}]+", lambda run: f"^({run[0].translate(_UNRAISED)})", text)
-    text = re.sub("[₀-₉]+", lambda run: f"_{run[0].translate(_LOWERED)}", text)
+    text = re.sub(f"([{_RAISED_DIGITS}]+)[⁄/]([₀-₉]+)", _write_small_fraction, text)
+    text = re.sub(r"(?<![\w)\]}])³√", "∛", text)
+    text = re.sub(f"[{_RAISED}]+", lambda run: f"^({_level(run[0])})", text)
+    # The space keeps log₂8 from becoming log_28.
+    text = re.sub(rf"(?<=[{_LOWERED}])(?=\d)", " ", text)
+    text = re.sub(f"[{_LOWERED}]+", lambda run: f"_{_level(run[0])}", text)
     text = re.sub(r"(?:\d[\u0304\u0305])+", lambda run: rf"\overline{{{run[0][::2]}}}", text)
     text = "".join(map(_respell_character, text)).strip()
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     if re.search(r"sqrt \[[^\]]*\] ?[{\\\w]", text):
         raise Unreadable("Write that root as a power, such as 8^(1/3).")
-    if re.search("[!<>]=", text):
+    if (cross := _TIMES_AS_X.search(text)) and cross[1] in variables:
+        start = len(text[: cross.start()].rstrip("0123456789."))
+        number = text[start : cross.start()]
+        choices = [f"{number}*10", f"{number}{cross[1]}*10"]
+        raise offer_choices(text, (start, cross.end() + 2), choices, stored=choices[0])
+    text = _TIMES_AS_X.sub("*", text)
+    # 5!=120 has a factorial, and w!=2 has none.
+    if re.search(r"[<>]=|(?<![\d)])!=", text):
         raise Unreadable("That is an inequality. Give the answer itself.")
     return text.strip()
 
 
 def _write_small_fraction(match: re.Match[str]) -> str:
-    return rf"\frac{{{match[1].translate(_UNRAISED)}}}{{{match[2].translate(_LOWERED)}}}"
+    return rf"\frac{{{_level(match[1])}}}{{{_level(match[2])}}}"
+
+
+def _level(raised_or_lowered: str) -> str:
+    return unicodedata.normalize("NFKC", raised_or_lowered)
 
 
 def _respell_character(character: str) -> str:

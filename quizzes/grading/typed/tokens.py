@@ -1,127 +1,234 @@
 """Cuts respelled text into the grammar's tokens."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from quizzes.grading.typed.errors import Ambiguous, Unreadable
-from quizzes.grading.typed.numerals import NUMERAL, read_numeral
+from quizzes.grading.figures import write_decimal, write_exact
+from quizzes.grading.typed.errors import Ambiguous, NotRead, Unreadable, offer_choices
+from quizzes.grading.typed.functions import FUNCTIONS, Function
+from quizzes.grading.typed.notations import write_bars_as_calls, write_counting_as_calls
+from quizzes.grading.typed.numerals import read_number_at, starts_number
+from quizzes.grading.typed.words import PYTHON_MODULE, find_vocabulary
 
-FUNCTIONS = (
-    *("sqrt", "abs", "exp", "ln", "log", "sum", "mean"),
-    *("sin", "cos", "tan", "sec", "sinh", "cosh", "tanh"),
-)
-CONSTANTS = ("pi", "e")
 MAX_NESTING = 20
 
-_SIGNS = {"+": "_PLUS", "-": "_MINUS", "*": "_TIMES", "/": "_OVER", "^": "_CARET"}
+_SIGNS = {"+": "_PLUS", "-": "_MINUS", "*": "_TIMES", "/": "_OVER", "^": "_CARET", "!": "_BANG"}
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
+_ENDS_OF_VALUES = ("NUMBER", "NAME", "CONSTANT", "_CLOSE", "_BANG", "_DEGREE")
 
-_MIXED = re.compile(r"(\d+)(?: (\d+) ?/ ?(\d+)(?![\d.,])| ?\\frac\{(\d+)\}\{(\d+)\})")
-_REPEATING = re.compile(r"(\d*)[.,](\d*)\\(?:overline|bar|dot)\{(\d+)\}")
-_BRACKETED_REPEAT = re.compile(r"(\d*[.,]\d*)\((\d+)\)")
-_NUMERAL = re.compile(NUMERAL)
 _SEVERAL = re.compile(r"[,;±∓]|\b(?:or|and|to)\b", re.IGNORECASE)
+_ATTACHED_BASE = re.compile(r"(\d+)(?: ?(?=[(\[{]|\\frac)| (?=[\w\\.]))")
 
 
 @dataclass(frozen=True)
 class Piece:
     type: str
     value: str | Decimal | Fraction
+    start: int
+    end: int
 
 
-def tokenise(text: str, spellings: Mapping[str, str]) -> Iterator[Piece]:
-    """Yield the tokens. `spellings` maps each way to type a variable to its name."""
-    words = {word: Piece("NAME", word) for word in CONSTANTS}
-    words |= {
-        word: Piece("FUNCTION", name)
-        for name in FUNCTIONS
-        for word in (name, name.capitalize(), name.upper())
-    }
-    words |= {word: Piece("NAME", name) for word, name in spellings.items()}
-    words[r"\frac"] = Piece("_FRAC", r"\frac")
-    words["Σ"] = Piece("_SIGMA", "Σ")
-    longest_first = sorted(words, key=len, reverse=True)
-    open_brackets: list[str] = []
-    previous = Piece("", "")
-    at = 0
-    while at < len(text):
+@dataclass(frozen=True)
+class _Bracket:
+    closer: str
+    # The function whose arguments it holds.
+    function: Function | None
+    # Whether a comma in it ends an argument, rather than marking decimals.
+    is_list: bool
+
+
+def tokenise(text: str, spellings: Mapping[str, str]) -> list[Piece]:
+    """Return the tokens. `spellings` maps each way to type a variable to its name."""
+    text = write_counting_as_calls(write_bars_as_calls(text), spellings)
+    return _Tokeniser(text, spellings).read_all()
+
+
+class _Tokeniser:
+    def __init__(self, text: str, spellings: Mapping[str, str]) -> None:
+        self._text = text
+        self._spellings = spellings
+        self._vocabulary = find_vocabulary(spellings)
+        self._at = 0
+        self._pieces: list[Piece] = []
+        self._brackets: list[_Bracket] = []
+
+    def read_all(self) -> list[Piece]:
+        while self._at < len(self._text):
+            if self._text[self._at] == " ":
+                self._at += 1
+            else:
+                self._read_next()
+        if self._brackets:
+            raise Unreadable(f"A closing {self._brackets[-1].closer} is missing.")
+        return self._pieces
+
+    def _read_next(self) -> None:
+        text, at = self._text, self._at
         character = text[at]
-        if character == " ":
-            at += 1
-            continue
-        if previous.type and _SEVERAL.match(text, at) and not _starts_numeral(text, at, previous):
+        in_list = bool(self._brackets) and self._brackets[-1].is_list
+        is_number = starts_number(text, at)
+        if character == "," and in_list:
+            self._add("_COMMA")
+        elif (
+            self._pieces
+            and _SEVERAL.match(text, at)
+            and (not is_number or self._last() in _ENDS_OF_VALUES)
+        ):
             raise Ambiguous("That looks like more than one value. Give one.")
-        if _NUMERAL.match(text, at) or _REPEATING.match(text, at):
-            piece, at = _read_number(text, at, previous)
-        elif word := next((word for word in longest_first if text.startswith(word, at)), None):
-            piece, at = words[word], at + len(word)
+        elif is_number:
+            self._read_number(in_list)
+        elif word := self._vocabulary.read(text, at):
+            (kind, name), end = word
+            self._add(kind, name, end)
+            if (kind, name) == ("FUNCTION", "log"):
+                self._read_base()
+        elif character == "!" and self._last() == "_BANG":
+            raise Ambiguous("!! could be a double factorial, or two factorials. Write it out.")
         elif character in _SIGNS:
-            piece, at = Piece(_SIGNS[character], character), at + 1
+            self._add(_SIGNS[character])
         elif character in _BRACKETS:
-            open_brackets.append(_BRACKETS[character])
-            if len(open_brackets) > MAX_NESTING:
-                raise Unreadable(f"Brackets can be nested at most {MAX_NESTING} deep.")
-            piece, at = Piece("_OPEN", character), at + 1
+            self._open(character)
         elif character in _BRACKETS.values():
-            if not open_brackets or open_brackets.pop() != character:
+            if not self._brackets or self._brackets.pop().closer != character:
                 raise Unreadable(f"The bracket {character} closes nothing.")
-            piece, at = Piece("_CLOSE", character), at + 1
+            self._add("_CLOSE")
+        elif character == "°" and self._is_in_angle():
+            self._add("_DEGREE")
         else:
-            raise _explain_stray(text, at, spellings)
-        yield piece
-        previous = piece
-    if open_brackets:
-        raise Unreadable(f"A closing {open_brackets[-1]} is missing.")
+            raise self._explain_unit() or self._explain_stray()
 
+    def _add(self, kind: str, value: str | Decimal | Fraction = "", end: int | None = None) -> None:
+        end = self._at + 1 if end is None else end
+        self._pieces.append(Piece(kind, value, self._at, end))
+        self._at = end
 
-def _starts_numeral(text: str, at: int, previous: Piece) -> bool:
-    return previous.type not in ("NUMBER", "NAME", "_CLOSE") and bool(_NUMERAL.match(text, at))
+    def _last(self, back: int = 1) -> str:
+        return self._pieces[-back].type if back <= len(self._pieces) else ""
 
-
-def _read_number(text: str, at: int, previous: Piece) -> tuple[Piece, int]:
-    if match := _REPEATING.match(text, at):
-        whole, fixed, repeated = match.groups()
-        head = int(whole + fixed or 0) + Fraction(int(repeated), 10 ** len(repeated) - 1)
-        return Piece("NUMBER", head / 10 ** len(fixed)), match.end()
-    if match := _BRACKETED_REPEAT.match(text, at):
-        raise Ambiguous(
-            f"{match[0]} could be a repeating decimal or {match[1].rstrip('.,')} × {match[2]}. "
-            "Type a fraction, or use *."
+    def _read_number(self, in_list: bool) -> None:
+        before = self._last(2 if self._last() in ("_MINUS", "_PLUS") else 1)
+        value, end = read_number_at(
+            self._text,
+            self._at,
+            raised=before in ("_CARET", "_BASE"),
+            divides=before == "_OVER",
+            in_list=in_list,
         )
-    if match := _MIXED.match(text, at):
-        return Piece("NUMBER", _read_mixed(match, previous)), match.end()
-    match = _NUMERAL.match(text, at)
-    assert match
-    return Piece("NUMBER", read_numeral(match[0])), match.end()
+        self._add("NUMBER", value, end)
+
+    def _read_base(self) -> None:
+        """Read the base of log_2 x or log2(x). With nothing after it, log2 is the log of 2."""
+        text, start = self._text, self._pieces[-1].start
+        if match := re.compile(" ?_").match(text, self._at):
+            self._add("_BASE", end=match.end())
+        elif match := _ATTACHED_BASE.match(text, self._at):
+            following = self._vocabulary.read(text, match.end())
+            if following and following[0][0] == "FUNCTION" and following[0][1] != "abs":
+                choices = [f"log_{match[1]}", f"ln({match[1]})"]
+                raise offer_choices(text, (start, match.end(1)), choices, stored=choices[1])
+            self._add("_BASE", end=self._at)
+            self._add("NUMBER", Decimal(match[1]), match.end(1))
+
+    def _open(self, opener: str) -> None:
+        if len(self._brackets) == MAX_NESTING:
+            raise Unreadable(f"Brackets can be nested at most {MAX_NESTING} deep.")
+        function = self._find_waiting_function(len(self._pieces))
+        is_list = function is not None and function.arguments > 1
+        if function is FUNCTIONS["log"]:
+            is_list = self._last() == "FUNCTION" and self._has_base_argument()
+        self._brackets.append(_Bracket(_BRACKETS[opener], function, is_list))
+        self._add("_OPEN")
+
+    def _find_waiting_function(self, position: int) -> Function | None:
+        """Return the function whose argument starts at a token, as in sin( and sin^2(."""
+        before = self._pieces[max(position - 5, 0) : position]
+        for head in ([], ["_CARET", "NUMBER"], ["_CARET", "_OPEN", "NUMBER", "_CLOSE"]):
+            if [piece.type for piece in before[-len(head) - 1 :]] == ["FUNCTION", *head]:
+                return FUNCTIONS.get(str(before[-len(head) - 1].value))
+        return None
+
+    def _has_base_argument(self) -> bool:
+        """Say whether this bracket holds a value and a base, as in log(8, 2).
+
+        Programs disagree on which comes first, and in log(8,2) the comma may mark decimals.
+        """
+        text, start = self._text, self._pieces[-1].start
+        arguments, end = _split_arguments(text, self._at)
+        if len(arguments) != 2 or re.match(PYTHON_MODULE, text[start:]):
+            return len(arguments) == 2
+        first, second = (argument.strip() for argument in arguments)
+        choices = [_write_logarithm(first, second)]
+        stored = None
+        if arguments[0][-1:].isdigit() and arguments[1][:1].isdigit():
+            # In 1,000 and 1.234,5 the comma is part of the number.
+            if re.match(r"\d{3}(?!\d)", second) or re.search(r"[1-9]\d*\.\d{3}$", first):
+                return False
+            if not re.search(r"\.\d+$", first) and not re.match(r"\d+\.", second):
+                choices.append(stored := f"ln({first}.{second})")
+        is_smaller = first.isdigit() and (not second.isdigit() or int(first) < int(second))
+        if first in ("2", "10", "e") or (is_smaller and first not in ("0", "1") and second != "e"):
+            choices.append(_write_logarithm(second, first))
+        if len(choices := list(dict.fromkeys(choices))) > 1:
+            raise offer_choices(text, (start, end), choices, stored)
+        return True
+
+    def _is_in_angle(self) -> bool:
+        functions = [bracket.function for bracket in self._brackets]
+        functions.append(self._find_waiting_function(len(self._pieces) - 1))
+        return any(function and function.takes_angle for function in functions)
+
+    def _explain_unit(self) -> Ambiguous | None:
+        """Offer both meanings of 85% or 30°, since only the question says which is wanted."""
+        text, at = self._text, self._at
+        sign = text[at]
+        if sign not in "%‰°" or not self._pieces or re.match(r" ?[\w(]", text[at + 1 :]):
+            return None
+        number = self._pieces[-1]
+        if isinstance(number.value, str) or self._last(2) in ("_OVER", "_CARET"):
+            return Ambiguous(f"It isn't clear what {sign} applies to. Work it into the number.")
+        start = 0 if text[: number.start].strip() == "-" else number.start
+        plain, minus = text[start : number.end], "-" if start < number.start else ""
+        if sign == "°":
+            return offer_choices(text, (start, at + 1), [plain, f"({plain}*pi/180)"])
+        places = 2 if sign == "%" else 3
+        if isinstance(number.value, Fraction):
+            share = f"({write_exact(number.value / 10**places)})"
+        else:
+            _, digits, exponent = number.value.as_tuple()
+            share = write_decimal(Decimal((0, digits, int(exponent) - places)))
+        return offer_choices(text, (start, at + 1), [minus + share, plain])
+
+    def _explain_stray(self) -> NotRead:
+        text, at = self._text, self._at
+        if text[at] in "±∓":
+            return Ambiguous("± gives two values. Give one.")
+        if text[at] == "|":
+            return Unreadable("A bar | has no partner.")
+        stray = re.compile(r"\\?[^\W\d]+|.").match(text, at)
+        assert stray
+        while at and text[at - 1].isalpha() and stray[0].isalpha():
+            at -= 1
+        shown = text[at : stray.end()][:20]
+        if names := list(dict.fromkeys(self._spellings.values())):
+            return Unreadable(f"“{shown}” isn't known here. You can use {', '.join(names)}.")
+        return Unreadable(f"“{shown}” isn't part of a number. Type one such as 0.25 or 1/4.")
 
 
-def _read_mixed(match: re.Match[str], previous: Piece) -> Fraction:
-    whole, top, bottom = (int(group) for group in match.groups() if group)
-    following = match.string[match.end() :].lstrip()[:1]
-    if top >= bottom or previous.type in ("_OVER", "_CARET") or following in ("/", "^"):
-        raise Ambiguous(
-            f"That could be {whole} + {top}/{bottom} or {whole} × {top}/{bottom}. "
-            "Put + or * between them."
-        )
-    return whole + Fraction(top, bottom)
+def _split_arguments(text: str, opener: int) -> tuple[list[str], int]:
+    """Return what stands between the commas of a bracket, and where the bracket ends."""
+    arguments, start, depth = [], opener + 1, 0
+    for at in range(opener, len(text)):
+        depth += (text[at] in _BRACKETS) - (text[at] in _BRACKETS.values())
+        if depth == 0 or (depth == 1 and text[at] == ","):
+            arguments.append(text[start:at])
+            start = at + 1
+        if depth == 0:
+            return arguments, start
+    return [], len(text)
 
 
-def _explain_stray(text: str, at: int, spellings: Mapping[str, str]) -> Ambiguous | Unreadable:
-    if text[at] in "±∓":
-        return Ambiguous("± gives two values. Give one.")
-    if text[at] == "%" and text[:at].strip():
-        number = text[:at].strip()
-        return Ambiguous(
-            f"{number}% could mean {number} or {number}/100. Type it without the % sign."
-        )
-    stray = re.compile(r"\\?[^\W\d]+|.").match(text, at)
-    assert stray
-    while at and text[at - 1].isalpha() and stray[0].isalpha():
-        at -= 1
-    shown = text[at : stray.end()][:20]
-    if names := list(dict.fromkeys(spellings.values())):
-        return Unreadable(f"“{shown}” isn't known here. You can use {', '.join(names)}.")
-    return Unreadable(f"“{shown}” isn't part of a number. Type one such as 0.25 or 1/4.")
+def _write_logarithm(value: str, base: str) -> str:
+    return f"log_{base}({value})" if re.fullmatch(r"\d+|\w", base) else f"log_({base})({value})"
