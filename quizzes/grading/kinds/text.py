@@ -4,6 +4,7 @@ import glob
 import re
 import unicodedata
 from fnmatch import fnmatchcase
+from functools import cached_property, lru_cache
 from html import escape
 from typing import Annotated, Self
 
@@ -14,6 +15,7 @@ from quizzes.grading.kinds.base import Face, Part, Response, check_parts, take_p
 from quizzes.grading.kinds.others import Other, WithOthers, list_to_try
 from quizzes.grading.results import Marking, PartMark, Verdict
 from quizzes.grading.rules import mark_mistakes
+from quizzes.grading.typed.characters import list_plain_forms
 
 MAX_LENGTH = 500
 
@@ -85,18 +87,45 @@ class TextKind(WithOthers):
             return self.answer[0]
         return "…".join(filter(None, _split_at_wildcards(self.answer[0]))).strip()
 
+    @cached_property
+    def _listed(self) -> list[str]:
+        return [item.answer for item in self.mistakes] + [item.answer for item in self.others]
+
+    @cached_property
+    def _tells_forms_apart(self) -> bool:
+        """Whether the author lists another form of the key, such as don´t beside don't."""
+        return any(
+            not self._fits_as_written(key, listed)
+            and any(self._fits_as_written(*pair) for pair in self._pair_plain_forms(key, listed))
+            for key in (*self.answer, self._write_example())
+            for listed in self._listed
+        )
+
+    def _pair_plain_forms(self, typed: str, answer: str) -> list[tuple[str, str]]:
+        forms = (list_plain_forms(text, self.case_sensitive) for text in (typed, answer))
+        return list(dict.fromkeys(zip(*forms, strict=True)))
+
+    def _pair_forms(self, typed: str, answer: str) -> list[tuple[str, str]]:
+        plain = [] if self._tells_forms_apart else self._pair_plain_forms(typed, answer)
+        return list(dict.fromkeys([(typed, answer), *plain]))
+
     def _fits_key(self, typed: str) -> bool:
         if any(self._fits(typed, answer) for answer in self.answer):
             return True
         # An author who lists a spelling apart from the key means the difference.
-        listed = [item.answer for item in self.mistakes] + [item.answer for item in self.others]
-        if self.wildcards or any(self._fits(typed, answer) for answer in listed):
+        if self.wildcards or any(self._fits(typed, answer) for answer in self._listed):
             return False
-        readings = [typed] if self.case_sensitive else [typed, _undress(self.fold(typed))]
-        keys = {_close_up(self.fold(answer)) for answer in self.answer}
-        return any(_close_up(self.fold(reading)) in keys for reading in readings)
+        pairs = (pair for answer in self.answer for pair in self._pair_forms(typed, answer))
+        return any(self._fits_apart_from_punctuation(*pair) for pair in pairs)
+
+    def _fits_apart_from_punctuation(self, typed: str, answer: str) -> bool:
+        readings = [typed] if self.case_sensitive else [typed, _strip_quoting(self.fold(typed))]
+        return _close_up(self.fold(answer)) in (_close_up(self.fold(text)) for text in readings)
 
     def _fits(self, typed: str, answer: str) -> bool:
+        return any(self._fits_as_written(*pair) for pair in self._pair_forms(typed, answer))
+
+    def _fits_as_written(self, typed: str, answer: str) -> bool:
         if not self.wildcards:
             return self.fold(typed) == self.fold(answer)
         # Folding takes the hyphen out of "well-known" but not out of "well-*", so try both ways.
@@ -114,7 +143,7 @@ def fold_text(text: str, *, case_sensitive: bool) -> str:
     return re.sub(r"(?<=\w)[.。]$", "", text)
 
 
-def _undress(text: str) -> str:
+def _strip_quoting(text: str) -> str:
     """Take off quotation marks, and a sentence's ending. After one letter, ! is a factorial."""
     text = re.sub(r"""^(["'])(.+)\1\.?$""", r"\2", text)
     return re.sub(r"(?<=[^\W\d]{3}) ?[.!]+$", "", text)
@@ -126,6 +155,7 @@ def _close_up(text: str) -> str:
     return re.sub(r"(?<=[^\W\d])-(?=[^\W\d]{3})|(?<=[^\W\d]{3})-(?=[^\W\d])", " ", text)
 
 
+@lru_cache(maxsize=1000)
 def _fold_characters(text: str, case_sensitive: bool) -> str:
     text = "".join(
         unicodedata.normalize("NFKC", character)
