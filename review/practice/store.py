@@ -6,7 +6,6 @@ from dataclasses import fields
 import numpy as np
 from django.db.models import Q
 
-from accounts.models import Learner
 from common.inserting import Rows, insert
 from review.practice import learner_model
 from review.practice.learner_model import Encounter, Key, LearnerModel, Regression
@@ -45,8 +44,3 @@ class StoredModel(LearnerModel):
             else:
                 new.append(row)
         insert(Rows(Estimate, old, replacing=("id",)), Rows(Estimate, new))
-
-
-def adopt_estimates(guest: Learner, account: Learner) -> None:
-    """Keep what was learned about a guest wherever nothing is known of the account."""
-    guest.estimates.exclude(name__in=account.estimates.values("name")).update(learner=account)
