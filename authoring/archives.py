@@ -50,7 +50,12 @@ def import_zip(
         if not folders:
             raise BadArchive(f"There is no {COURSE_FILE} in this zip. Zip the whole course folder.")
         return import_courses(
-            folders, overwrite=overwrite, author=author, may_publish=may_publish, shown_from=root
+            folders,
+            overwrite=overwrite,
+            author=author,
+            may_publish=may_publish,
+            shown_from=root,
+            how_to_overwrite="tick Overwrite",
         )
 
 

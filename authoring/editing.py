@@ -2,19 +2,24 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from django.db import transaction
 
 from accounts.models import Learner
+from authoring.locking import lock_content
+from authoring.organising import assign_modules
+from authoring.parsing.consistency import find_conflicts
 from authoring.parsing.faults import Fault, FaultLog, Faulty, raise_errors
 from authoring.parsing.files import MAX_FILE_BYTES, unify_newlines
 from authoring.parsing.folder import is_lesson
 from authoring.parsing.front_matter import write_setting
 from authoring.parsing.lesson import ParsedLesson, parse_lesson, read_code
+from authoring.reviewing import REVIEWABLE, ask_for_review
+from authoring.staging import Change
 from authoring.stored import open_files, parse_text, read_settings
-from authoring.storing import Change, lock_content, store_lessons
+from authoring.storing import describe_site, store_lessons
 from courses.models import Course, Lesson, LessonRevision
 
 HELD_FOR_SIGN_OFF = (
@@ -30,13 +35,11 @@ class EditedMeanwhile(Exception):
             f"Revision {revision.number} was saved by {editor} "
             f"while you had {revision.lesson.code} open."
         )
-        self.revision = revision
 
 
 @dataclass(frozen=True)
 class Arrangement:
     lesson_id: int
-    based_on: int
     order: int | None
     prerequisites: Sequence[str]
 
@@ -51,11 +54,19 @@ def take_lesson(lesson_id: int, based_on: int) -> Lesson:
 
 
 @transaction.atomic
-def save_lesson_text(lesson_id: int, text: str, author: Learner, based_on: int) -> list[Fault]:
-    """Save a new revision and return its warnings. Raises Faulty or EditedMeanwhile."""
+def save_lesson_text(
+    lesson_id: int, text: str, author: Learner, based_on: int, *, is_ready: bool = False
+) -> list[Fault]:
+    """Save a new revision and return its warnings. Raises Faulty or EditedMeanwhile.
+
+    `is_ready` asks for review. So does changing the status to `in_review` or `published`.
+    """
     lesson = take_lesson(lesson_id, based_on)
     log = FaultLog(lesson.path)
-    _store([parse_text(lesson, text, log)], author, log.faults)
+    parsed = parse_text(lesson, text, log, lesson.kept_files)
+    if parsed and parsed.is_public and parsed.front.status != lesson.latest.status:
+        is_ready = True
+    _store([parsed], author, log.faults, {lesson.code} if is_ready else ())
     return log.faults
 
 
@@ -66,6 +77,8 @@ def create_lesson(
     author: Learner,
     files: Mapping[str, bytes],
     faults: list[Fault] | None = None,
+    *,
+    is_ready: bool = False,
 ) -> Lesson:
     """Add a lesson and those of the files that it uses. Raises Faulty; warnings go to `faults`."""
     lock_content()
@@ -84,17 +97,29 @@ def create_lesson(
     log = FaultLog(path, [] if faults is None else faults)
     parsed = parse_lesson(text, path, read_settings(course), open_file, log)
     refuse_taken_code(parsed, log)
-    _store([parsed], author, log.faults)
-    return Lesson.objects.get(code=read_code(text))
+    code = read_code(text)
+    _store(
+        [parsed], author, log.faults, {code} if is_ready or (parsed and parsed.is_public) else ()
+    )
+    assign_modules(course)
+    return Lesson.objects.get(code=code)
 
 
 @transaction.atomic
-def arrange_lessons(arrangements: Sequence[Arrangement], author: Learner) -> list[Fault]:
-    """Write order and prerequisites into lessons' texts, all together so that two can swap."""
+def arrange_lessons(
+    arrangements: Sequence[Arrangement], author: Learner, *, is_ready: bool = False
+) -> list[Fault]:
+    """Write order and prerequisites into lessons' texts, all together so that two can swap.
+
+    The words stay as they are, so a lesson that is waiting for sign-off goes on waiting.
+    """
+    lock_content()
     faults: list[Fault] = []
-    lessons = []
+    lessons, ready = [], set()
     for item in arrangements:
-        lesson = take_lesson(item.lesson_id, item.based_on)
+        lesson = Lesson.objects.get(pk=item.lesson_id)
+        if is_ready or lesson.proposed:
+            ready.add(lesson.code)
         order = None if item.order is None else str(item.order)
         codes = (
             code if re.fullmatch(r"\w[\w.-]*", code) else json.dumps(code)
@@ -104,7 +129,7 @@ def arrange_lessons(arrangements: Sequence[Arrangement], author: Learner) -> lis
         text = write_setting(lesson.latest.source, "order", order)
         text = write_setting(text, "prerequisites", needs)
         lessons.append(parse_text(lesson, text, FaultLog(lesson.path, faults), lesson.latest.files))
-    _store(lessons, author, faults)
+    _store(lessons, author, faults, ready)
     return faults
 
 
@@ -126,15 +151,32 @@ def hold_for_sign_off(parsed: ParsedLesson, faults: list[Fault]) -> ParsedLesson
     return parsed.with_status("draft")
 
 
-def _store(read: Sequence[ParsedLesson | None], author: Learner, faults: list[Fault]) -> None:
+def _store(
+    read: Sequence[ParsedLesson | None],
+    author: Learner,
+    faults: list[Fault],
+    ready: Collection[str],
+) -> None:
     lessons = [parsed for parsed in read if parsed]
     if len(lessons) < len(read):
         raise Faulty(faults)
     raise_errors(faults)
-    held = {parsed.code for parsed in lessons if needs_sign_off(parsed)}
-    lessons = [hold_for_sign_off(item, faults) if item.code in held else item for item in lessons]
+    lessons = [hold_for_sign_off(one, faults) if needs_sign_off(one) else one for one in lessons]
     store_lessons(lessons, Change(LessonRevision.Origin.ADMIN, author), faults)
-    Lesson.objects.filter(code__in=held).update(proposed=True)
+    asking = [one for one in lessons if one.code in ready and one.front.status in REVIEWABLE]
+    ask_for_review([parsed.code for parsed in asking])
+    faults += _foresee_sign_off([parsed for parsed in asking if parsed.is_draft])
+
+
+def _foresee_sign_off(drafts: Sequence[ParsedLesson]) -> list[Fault]:
+    """Warn the author now of what would stop a reviewer. Another lesson's sign-off may mend it."""
+    published = [parsed.with_status("published") for parsed in drafts]
+    return [
+        fault
+        if fault.is_warning
+        else replace(fault, is_warning=True, message=f"before sign-off: {fault.message}")
+        for fault in (find_conflicts(published, describe_site(published)) if drafts else ())
+    ]
 
 
 def _choose_path(course: Course, code: str) -> str:

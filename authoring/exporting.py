@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
-from django.db import transaction
 
-from authoring.fingerprints import fingerprint_settings, fingerprint_text, list_fingerprints
+from authoring.fingerprints import fingerprint_settings, list_fingerprints
+from authoring.locking import reserve_content
 from authoring.organising import list_lessons
 from authoring.parsing.course import parse_course
 from authoring.parsing.faults import FaultLog
-from authoring.parsing.files import COURSE_FILE, NotText, decode
+from authoring.parsing.files import COURSE_FILE, NotText, decode, fingerprint_text
 from authoring.parsing.folder import DRAFTS_FOLDER, EXPORT_RECORD
+from authoring.review_record import REVIEW_RECORD, write_review_record
 from authoring.stored import open_files, read_settings, reads_the_same
-from courses.content_version import lock_content_version
 from courses.models import Asset, Course, Lesson, LessonRevision
 
 
@@ -30,9 +30,9 @@ class Exported:
     warnings: list[str]
 
 
-@transaction.atomic
+@reserve_content()
 def gather_course(course: Course) -> Exported:
-    lock_content_version()
+    course.refresh_from_db()
     lessons = list_lessons(course)
     shown = [lesson.live or lesson.latest for lesson in lessons]
     drafts = [lesson.draft for lesson in lessons if lesson.live and lesson.draft]
@@ -43,6 +43,8 @@ def gather_course(course: Course) -> Exported:
 
     record = "".join(f"{line}\n" for line in sorted(list_fingerprints(course)))
     files = {COURSE_FILE: _write_settings(course).encode(), EXPORT_RECORD: record.encode()}
+    if record := write_review_record(lessons):
+        files[REVIEW_RECORD] = record
     for path, digest in course.files.values_list("path", "asset"):
         files[path] = open_shown(path)
         if pinned.get(path, digest) != digest:
@@ -66,6 +68,8 @@ def export_course(course: Course, folder: Path, *, overwrite: bool = False) -> E
     exported = gather_course(course)
     old_drafts = (file for file in (folder / DRAFTS_FOLDER).rglob("*") if file.is_file())
     stale = {file.relative_to(folder).as_posix() for file in old_drafts} - exported.files.keys()
+    if REVIEW_RECORD not in exported.files and (folder / REVIEW_RECORD).is_file():
+        stale.add(REVIEW_RECORD)
     changing = []
     for path in (*exported.files, *stale):
         file = folder / path
@@ -113,7 +117,7 @@ def _list_unknown(course: Course, folder: Path, paths: list[str]) -> list[str]:
     known = {
         *map(fingerprint_text, sources.iterator()),
         fingerprint_text(course.source),
-        *course.imported_marks,
+        *course.imported_fingerprints,
     }
     if (folder / EXPORT_RECORD).is_file():
         known.update((folder / EXPORT_RECORD).read_text(errors="replace").split())
@@ -131,5 +135,6 @@ def _list_unknown(course: Course, folder: Path, paths: list[str]) -> list[str]:
             settings and fingerprint_settings(settings) in known
         )
 
-    there = (path for path in paths if path != EXPORT_RECORD and (folder / path).exists())
+    records = EXPORT_RECORD, REVIEW_RECORD
+    there = (path for path in paths if path not in records and (folder / path).exists())
     return sorted(str(folder / path) for path in there if not is_known(path))

@@ -2,18 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from django.db import transaction
 
 from accounts.models import Learner
 from authoring.editing import hold_for_sign_off, needs_sign_off
-from authoring.fingerprints import find_overwrites, remember_import
-from authoring.organising import assign_modules
+from authoring.fingerprints import find_overwrites, forget_replaced, list_seen
+from authoring.locking import reserve_content
+from authoring.organising import store_modules
+from authoring.parsing.consistency import find_course_conflicts
 from authoring.parsing.faults import Fault, raise_errors
 from authoring.parsing.folder import ParsedCourse, read_folders
 from authoring.parsing.lesson import ParsedLesson
-from authoring.storing import Change, lock_content, store_files, store_lessons
+from authoring.releasing import release
+from authoring.review_record import ReviewState, apply_review_record, read_review_record
+from authoring.reviewing import ask_for_review
+from authoring.staging import Change, stage_lessons
+from authoring.stored import read_settings
+from authoring.storing import describe_site, name_files
 from courses.models import Course, Lesson, LessonRevision, Status
 from quizzes.search.indexing import update_index
 
@@ -22,6 +30,8 @@ from quizzes.search.indexing import update_index
 class Imported:
     lessons: list[str]
     changed: list[str]
+    # What changed besides lessons, such as "ML01: title".
+    other_changes: list[str]
     warnings: list[Fault]
 
 
@@ -32,35 +42,54 @@ def import_courses(
     author: Learner | None = None,
     may_publish: bool = True,
     shown_from: Path | None = None,
+    how_to_overwrite: str = "import with --overwrite",
 ) -> Imported:
-    """Raises Faulty, having stored nothing, if any folder has an error."""
+    """Raises Faulty if any folder has an error, or ContentBusy. The site is then as it was."""
     faults: list[Fault] = []
     courses = read_folders(folders, faults, shown_from)
     raise_errors(faults)
-    with transaction.atomic():
-        lock_content()
-        written = {item.code: item for course in courses for item in course.lessons}
+    states: dict[str, ReviewState] = {}
+    for folder, course in zip(folders, courses, strict=True):
+        states |= read_review_record(folder, course)
+    with reserve_content():
+        in_review = {
+            lesson.code
+            for course in courses
+            for lesson in course.lessons
+            if lesson.front.status == "in_review"
+        }
+        withheld = set[str]()
         if not may_publish:
             for course in courses:
+                withheld |= {item.code for item in course.lessons if needs_sign_off(item)}
                 course.lessons = [_withhold(lesson, faults) for lesson in course.lessons]
+        drafts = [draft for course in courses for draft in course.drafts]
+        lessons = [*(lesson for course in courses for lesson in course.lessons), *drafts]
         if not overwrite:
-            raise_errors(faults + [fault for item in courses for fault in find_overwrites(item)])
-        stored = [_store_course(course) for course in courses]
-        change = Change(LessonRevision.Origin.IMPORT, author)
-        lessons = [lesson for course in courses for lesson in course.lessons]
-        changed = store_lessons(lessons, change, faults)
-        if drafts := [draft for course in courses for draft in course.drafts]:
-            changed += store_lessons(drafts, change, faults)
-        held = [item.code for item in lessons if item.is_draft and not written[item.code].is_draft]
-        Lesson.objects.filter(code__in=held).update(proposed=True)
-        for row, course in zip(stored, courses, strict=True):
-            store_files(row, course.files.values(), replace=True)
-            assign_modules(row)
-            remember_import(row, course)
+            overwrites = (find_overwrites(course, how_to_overwrite) for course in courses)
+            raise_errors(faults + list(chain.from_iterable(overwrites)))
+        faults += find_course_conflicts(courses, describe_site(lessons))
+        raise_errors(faults)
+
+        rows = [_stage_course(course) for course in courses]
+        files = [file for course in courses for file in course.files.values()]
+        staged = stage_lessons(lessons, Change(LessonRevision.Origin.IMPORT, author), files)
+        changed = list(dict.fromkeys(lesson.code for lesson in staged.lessons))
+        seen = [list_seen(row, course) for row, course in zip(rows, courses, strict=True)]
+        with transaction.atomic():
+            release(staged)
+            other_changes = list(chain.from_iterable(map(_store_course, rows, courses, seen)))
+            Lesson.objects.filter(code__in=changed).exclude(kept_files={}).update(kept_files={})
+            apply_review_record(states, changed)
+            # A folder asks for review by its statuses, unless its export says otherwise.
+            asking = (in_review - states.keys()) | withheld
+            ask_for_review(asking.intersection(changed) - {draft.code for draft in drafts})
+        for row, course in zip(rows, courses, strict=True):
+            forget_replaced(row)
             faults += _find_lessons_without_files(course)
     update_index()
-    codes = dict.fromkeys(item.code for item in (*lessons, *drafts))
-    return Imported(list(codes), list(dict.fromkeys(changed)), sorted(set(faults)))
+    codes = list(dict.fromkeys(lesson.code for lesson in lessons))
+    return Imported(codes, changed, other_changes, sorted(set(faults)))
 
 
 def _withhold(lesson: ParsedLesson, faults: list[Fault]) -> ParsedLesson:
@@ -74,25 +103,39 @@ def _withhold(lesson: ParsedLesson, faults: list[Fault]) -> ParsedLesson:
     return lesson.with_status("in_review")
 
 
-def _store_course(folder: ParsedCourse) -> Course:
-    settings = folder.settings
-    course, _ = Course.objects.update_or_create(
-        code=settings.code,
-        defaults={
-            "title": settings.title,
-            "summary": settings.summary,
-            "macros": settings.macros,
-            "outside": {item.code: item.title for item in settings.outside},
-            "binding_locks": settings.locks == "binding",
-            "source": folder.source,
-        },
+def _stage_course(folder: ParsedCourse) -> Course:
+    course, _ = Course.with_staged.get_or_create(
+        code=folder.settings.code, defaults={"title": folder.settings.title, "staged": True}
     )
-    course.modules.exclude(code__in=[module.code for module in settings.modules]).delete()
-    for position, module in enumerate(settings.modules):
-        course.modules.update_or_create(
-            code=module.code, defaults={"title": module.title, "position": position}
-        )
     return course
+
+
+def _store_course(course: Course, folder: ParsedCourse, seen: set[str]) -> list[str]:
+    """Store all but the lessons' revisions, and describe what that changed."""
+    settings, before, is_new = folder.settings, read_settings(course), course.staged
+    course.title, course.summary, course.macros = settings.title, settings.summary, settings.macros
+    course.outside = {item.code: item.title for item in settings.outside}
+    course.binding_locks = settings.locks == "binding"
+    course.source, course.imported_fingerprints, course.staged = folder.source, sorted(seen), False
+    course.save()
+    store_modules(course, settings.modules)
+    paths = name_files(course, folder.files.values(), replace=True)
+    _store_paths(course, folder)
+    if is_new:
+        return [f"{course.code}: a new course"]
+    after = read_settings(course)
+    changes = [name for name, value in after if value != getattr(before, name)] + paths
+    return [f"{course.code}: {', '.join(changes)}"] if changes else []
+
+
+def _store_paths(course: Course, folder: ParsedCourse) -> None:
+    paths = {lesson.code: lesson.path for lesson in (*folder.lessons, *folder.drafts)}
+    moved = [
+        Lesson(pk=pk, path=paths[code])
+        for pk, code, path in course.lessons.values_list("pk", "code", "path")
+        if paths.get(code, path) != path
+    ]
+    Lesson.objects.bulk_update(moved, ["path"], batch_size=200)
 
 
 def _find_lessons_without_files(course: ParsedCourse) -> list[Fault]:

@@ -1,14 +1,16 @@
 """What follows from a change to a course's settings or files."""
 
-import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from django.db import transaction
 
-from authoring.parsing.course import CourseSettings
+from authoring.locking import lock_content
+from authoring.parsing.course import CourseSettings, Named
 from authoring.parsing.faults import Fault, FaultLog
 from authoring.parsing.files import (
+    COURSE_FILE,
     IMAGE_TYPES,
     KEPT_SUFFIXES,
     MAX_FILE_BYTES,
@@ -16,12 +18,12 @@ from authoring.parsing.files import (
     NotText,
     decode,
 )
-from authoring.parsing.folder import is_hidden
+from authoring.parsing.folder import is_hidden, is_lesson
 from authoring.parsing.lesson import parse_lesson
-from authoring.stored import open_files, read_settings, reads_the_same
-from authoring.storing import lock_content, store_files
+from authoring.stored import open_files, parse_text, read_settings, reads_the_same
+from authoring.storing import store_files
 from courses.graph import natural_key
-from courses.models import Course, Lesson, Status
+from courses.models import Course, Lesson, Module, Status
 
 # What every system can keep as a file's name, so that an export can be opened anywhere.
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"|?*\\]|^/|//|[ .]/')
@@ -40,15 +42,33 @@ def list_lessons(course: Course) -> list[Lesson]:
         position = module.position if module else 0
         return module is None, position, order is None, order or 0, natural_key(lesson.code)
 
-    lessons = course.lessons.select_related("live", "draft", "module")
+    lessons = course.lessons.select_related("live", "draft", "module", "sent_back")
     return sorted(lessons.defer("live__blocks", "draft__blocks"), key=place)
+
+
+def store_modules(course: Course, modules: Sequence[Named]) -> None:
+    """Make these the course's modules, in this order, and put each lesson in its own."""
+    course.modules.exclude(code__in=[module.code for module in modules]).delete()
+    Module.objects.bulk_create(
+        (
+            Module(course=course, code=module.code, title=module.title, position=position)
+            for position, module in enumerate(modules)
+        ),
+        update_conflicts=True,
+        unique_fields=["course", "code"],
+        update_fields=["title", "position"],
+    )
+    assign_modules(course)
 
 
 def assign_modules(course: Course) -> None:
     settings, modules = read_settings(course), dict(course.modules.values_list("code", "pk"))
+    moving: dict[int | None, list[int]] = defaultdict(list)
     for pk, code, old in course.lessons.values_list("pk", "code", "module"):
         if (new := modules.get(settings.find_module(code) or "")) != old:
-            Lesson.objects.filter(pk=pk).update(module=new)
+            moving[new].append(pk)
+    for module_id, lesson_ids in moving.items():
+        Lesson.objects.filter(pk__in=lesson_ids).update(module=module_id)
 
 
 def find_breakage(course: Course, settings: CourseSettings) -> Iterator[Fault]:
@@ -76,7 +96,7 @@ def list_outdated(course: Course, paths: set[str] | None = None) -> list[str]:
         for lesson in list_lessons(course)
         if lesson.latest.status != Status.RETIRED
         and (paths is None or paths & lesson.latest.files.keys())
-        and not reads_the_same(lesson.latest)
+        and not reads_the_same(lesson.latest, lesson.kept_files)
     ]
 
 
@@ -96,7 +116,23 @@ def upload_files(course: Course, files: Mapping[str, bytes], *, replace: bool = 
             raise BadUpload(
                 f"The course has another {file.path}. Rename this one, or replace that."
             )
-    store_files(course, uploads, replace=True)
+    store_files(course, uploads)
+    if replace:
+        _take_up_files(course, files.keys())
+
+
+def _take_up_files(course: Course, paths: Collection[str]) -> None:
+    """Have every lesson use these files at its next save. Raises BadUpload if one couldn't."""
+    for lesson in list_lessons(course):
+        latest = lesson.latest
+        if kept := lesson.kept_files.keys() & paths:
+            lesson.kept_files = {p: item for p, item in lesson.kept_files.items() if p not in kept}
+            lesson.save(update_fields=["kept_files"])
+        if latest.files.keys() & paths:
+            log = FaultLog(lesson.code)
+            parse_text(lesson, latest.source, log, lesson.kept_files)
+            if fault := next((item for item in log.faults if not item.is_warning), None):
+                raise BadUpload(f"This breaks {lesson.code}, line {fault.line}: {fault.message}")
 
 
 def _check_upload(file: File) -> None:
@@ -106,11 +142,11 @@ def _check_upload(file: File) -> None:
             f"“{path[:80]}” can't be a file's name. Keep it short, start each part with a letter "
             'or a digit, and leave out < > : " | ? * and \\.'
         )
-    if not path.lower().endswith(KEPT_SUFFIXES):
-        raise BadUpload(f"{path} isn't a figure or a data file. Use {', '.join(KEPT_SUFFIXES)}.")
+    if path.lower() == COURSE_FILE or is_lesson(path):
+        raise BadUpload(f"{path} would be read as a lesson or as the course's settings. Rename it.")
     if len(file.content) > MAX_FILE_BYTES:
         raise BadUpload(f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MiB.")
-    if posixpath.splitext(path)[1].lower() not in IMAGE_TYPES:
+    if path.lower().endswith(KEPT_SUFFIXES) and not path.lower().endswith(tuple(IMAGE_TYPES)):
         try:
             decode(file.content)
         except NotText as error:

@@ -1,56 +1,61 @@
-"""Signing a lesson off, and going back to an earlier revision."""
+"""Signing a lesson off or sending it back, and going back to an earlier revision."""
+
+from dataclasses import replace
 
 from django.db import transaction
 
 from accounts.models import Learner
 from authoring.editing import hold_for_sign_off, take_lesson
+from authoring.organising import list_lessons
 from authoring.parsing.faults import Fault, FaultLog, Faulty, raise_errors
-from authoring.parsing.front_matter import write_setting
 from authoring.parsing.lesson import ParsedLesson
+from authoring.reviewing import (
+    NotAllowed,
+    ask_for_review,
+    check_reviewable,
+    list_unreviewed_writers,
+    record_review,
+)
+from authoring.staging import Change
 from authoring.stored import parse_text
-from authoring.storing import Change, store_files, store_lessons
-from courses.models import Lesson, LessonRevision, Status
+from authoring.storing import name_files, store_lessons
+from courses.models import Lesson, LessonRevision, Review
 
-
-class NotAllowed(Exception):
-    pass
-
-
-def find_last_published(lesson: Lesson) -> LessonRevision | None:
-    return lesson.revisions.filter(status=Status.PUBLISHED).order_by("number").last()
-
-
-def find_writer(lesson: Lesson) -> Learner | None:
-    """Return who first saved the latest words. Moving them or changing their status isn't that."""
-    latest = lesson.latest
-    substance = _read_substance(latest)
-    revisions = lesson.revisions.order_by("number").defer("blocks")
-    alike = [item for item in revisions.iterator(20) if _read_substance(item) == substance]
-    # Where these words were passed before, what is left to judge is the change since.
-    was_passed = any(item.status == Status.PUBLISHED for item in alike)
-    return latest.author if was_passed else alike[0].author or latest.author
-
-
-def check_sign_off(lesson: Lesson, reviewer: Learner) -> None:
-    """Raise NotAllowed, saying why, unless this person can sign off the lesson's latest text."""
-    if not reviewer.has_perm("courses.sign_off_lesson"):
-        raise NotAllowed("Only a reviewer can sign a lesson off.")
-    if lesson.latest.status not in (Status.DRAFT, Status.IN_REVIEW):
-        raise NotAllowed(f"There is nothing to sign off: {lesson.code} is {lesson.latest.status}.")
-    if find_writer(lesson) == reviewer:
-        raise NotAllowed("You wrote this text, so another reviewer has to sign it off.")
+OWN_WORDS = "You wrote this text, so another reviewer has to sign it off."
 
 
 @transaction.atomic
 def sign_off(lesson_id: int, based_on: int, reviewer: Learner, note: str = "") -> list[Fault]:
     """Publish the revision that was read. Raises NotAllowed, EditedMeanwhile or Faulty."""
     lesson = take_lesson(lesson_id, based_on)
-    check_sign_off(lesson, reviewer)
+    check_reviewable(lesson, reviewer)
+    writers = list_unreviewed_writers(lesson)
+    if reviewer.pk in writers:
+        raise NotAllowed(OWN_WORDS)
     log = FaultLog(lesson.path)
     parsed = _reread(lesson.latest, log).with_status("published")
-    origin = LessonRevision.Origin.SIGN_OFF
-    store_lessons([parsed], Change(origin, find_writer(lesson), reviewer, note), log.faults)
+    author = Learner.objects.get(pk=writers[-1]) if writers else lesson.latest.author
+    change = Change(LessonRevision.Origin.SIGN_OFF, author, reviewer, note)
+    store_lessons([parsed], change, log.faults)
     return log.faults
+
+
+@transaction.atomic
+def approve_others_changes(lesson_id: int, based_on: int, reviewer: Learner, note: str) -> None:
+    """Vouch for what one's fellow writers wrote, so that one of them can sign the lesson off."""
+    lesson = take_lesson(lesson_id, based_on)
+    check_reviewable(lesson, reviewer)
+    record_review(lesson, Review.Verdict.APPROVED, reviewer, note)
+
+
+@transaction.atomic
+def send_back(lesson_id: int, based_on: int, reviewer: Learner, comment: str) -> None:
+    """End a lesson's wait, and show its author why. Raises NotAllowed or EditedMeanwhile."""
+    lesson = take_lesson(lesson_id, based_on)
+    check_reviewable(lesson, reviewer)
+    lesson.sent_back = record_review(lesson, Review.Verdict.SENT_BACK, reviewer, comment)
+    lesson.proposed = False
+    lesson.save(update_fields=["sent_back", "proposed"])
 
 
 @transaction.atomic
@@ -61,19 +66,40 @@ def restore_revision(revision: LessonRevision, based_on: int, author: Learner) -
     """
     lesson = take_lesson(revision.lesson_id, based_on)
     log = FaultLog(lesson.path)
-    parsed, reviewer = _reread(revision, log), revision.signed_off_by
+    parsed = _reread(revision, log)
+    change = Change(
+        LessonRevision.Origin.ROLLBACK, author, note=f"Restores revision {revision.number}."
+    )
     held = parsed.front.status == "published" and parsed.digest != revision.digest
     if held:
-        parsed, reviewer = hold_for_sign_off(parsed, log.faults), None
-    note = f"Restores revision {revision.number}."
-    store_lessons(
-        [parsed], Change(LessonRevision.Origin.ROLLBACK, author, reviewer, note), log.faults
-    )
-    # Or the lesson's next save would quietly bring the newer files back.
-    store_files(lesson.course, parsed.files, replace=True)
+        parsed = hold_for_sign_off(parsed, log.faults)
+    else:
+        change = replace(
+            change, signed_off_by=revision.signed_off_by, signer_name=revision.signer_name
+        )
+    store_lessons([parsed], change, log.faults)
+    _restore_files(lesson, parsed, log)
     if held:
-        Lesson.objects.filter(pk=lesson.pk).update(proposed=True)
+        ask_for_review([lesson.code])
     return log.faults
+
+
+def _restore_files(lesson: Lesson, parsed: ParsedLesson, log: FaultLog) -> None:
+    """Keep the lesson's next save from bringing newer files back. Others keep theirs."""
+    others = [item for item in list_lessons(lesson.course) if item.pk != lesson.pk]
+    revisions = [revision for item in others for revision in (item.live, item.draft) if revision]
+    shared = {path for revision in revisions for path in revision.files}
+    own = [file for file in parsed.files if file.path not in shared]
+    name_files(lesson.course, own, replace=True)
+    held = dict(lesson.course.files.values_list("path", "asset"))
+    kept = {file.path: file.digest for file in parsed.files if held[file.path] != file.digest}
+    Lesson.objects.filter(pk=lesson.pk).update(kept_files=kept)
+    for path in kept:
+        log.warn(
+            1,
+            f"other lessons use a newer {path}, which stays the course's. This lesson keeps the "
+            "earlier one until that file is next replaced.",
+        )
 
 
 def _reread(revision: LessonRevision, log: FaultLog) -> ParsedLesson:
@@ -82,10 +108,3 @@ def _reread(revision: LessonRevision, log: FaultLog) -> ParsedLesson:
         raise Faulty(log.faults)
     raise_errors(log.faults)
     return parsed
-
-
-def _read_substance(revision: LessonRevision) -> object:
-    text = revision.source
-    for name in ("status", "order", "prerequisites"):
-        text = write_setting(text, name, None)
-    return text.split(), revision.files

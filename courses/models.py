@@ -1,3 +1,5 @@
+from typing import ClassVar, Self, TypeVar
+
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
@@ -5,6 +7,9 @@ from django.utils import timezone
 
 CODE_LENGTH = 40
 TITLE_LENGTH = 200
+NAME_LENGTH = 500
+
+Row = TypeVar("Row", bound=models.Model)
 
 
 class Status(models.TextChoices):
@@ -17,7 +22,24 @@ class Status(models.TextChoices):
 PUBLIC_STATUSES = (Status.IN_REVIEW, Status.PUBLISHED)
 
 
-class Course(models.Model):
+class UnstagedManager(models.Manager[Row]):
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(staged=False)
+
+
+class Stageable(models.Model):
+    """A row that an import can write early, and that `objects` hides until the import ends."""
+
+    staged = models.BooleanField(default=False, db_default=False, editable=False)
+
+    objects: ClassVar[UnstagedManager[Self]] = UnstagedManager()
+    with_staged: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        abstract = True
+
+
+class Course(Stageable):
     code = models.CharField(max_length=CODE_LENGTH, unique=True)
     title = models.CharField(max_length=TITLE_LENGTH)
     summary = models.TextField(blank=True)
@@ -29,7 +51,7 @@ class Course(models.Model):
         default=False, help_text="A locked lesson can't be opened. Otherwise locks only advise."
     )
     source = models.TextField(blank=True, help_text="Its course.yaml, as last imported.")
-    imported_marks = models.JSONField(
+    imported_fingerprints = models.JSONField(
         default=list, blank=True, help_text="Hashes of what came from a folder, not the admin."
     )
 
@@ -51,12 +73,12 @@ class Module(models.Model):
         return f"{self.code} {self.title}"
 
 
-class LessonQuerySet(models.QuerySet["Lesson"]):
-    def public(self) -> "LessonQuerySet":
+class LessonManager(UnstagedManager["Lesson"]):
+    def public(self) -> models.QuerySet["Lesson"]:
         return self.filter(live__status__in=PUBLIC_STATUSES)
 
 
-class Lesson(models.Model):
+class Lesson(Stageable):
     """A lesson's identity. All of its wording is in its revisions."""
 
     course = models.ForeignKey(Course, models.PROTECT, related_name="lessons")
@@ -65,12 +87,30 @@ class Lesson(models.Model):
     path = models.TextField(help_text="The lesson's file, within the course folder.")
     live = models.OneToOneField("LessonRevision", models.PROTECT, null=True, related_name="+")
     draft = models.OneToOneField("LessonRevision", models.PROTECT, null=True, related_name="+")
-    proposed = models.BooleanField(default=False, help_text="Its draft is waiting for sign-off.")
+    proposed = models.BooleanField(
+        default=False, help_text="Its author has said that its latest text is ready for review."
+    )
+    sent_back = models.ForeignKey(
+        "Review",
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="The review that its author has yet to answer by asking again.",
+    )
+    kept_files = models.JSONField(
+        default=dict,
+        help_text="Restored assets that it keeps, by path, where other lessons use a newer one.",
+    )
 
-    objects = LessonQuerySet.as_manager()
+    objects: ClassVar[LessonManager] = LessonManager()
 
     class Meta:
         permissions = [("sign_off_lesson", "Can sign off lesson")]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(proposed=False) | Q(sent_back=None), name="waiting_or_sent_back"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.code
@@ -83,8 +123,8 @@ class Lesson(models.Model):
         return revision
 
 
-class LessonRevision(models.Model):
-    """One wording of a lesson. Only `replaced_at` is ever changed."""
+class LessonRevision(Stageable):
+    """One wording of a lesson. Once it is stored, only `replaced_at` changes."""
 
     class Origin(models.TextChoices):
         IMPORT = "import"
@@ -111,6 +151,9 @@ class LessonRevision(models.Model):
     signed_off_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
+    signer_name = models.CharField(
+        max_length=NAME_LENGTH, blank=True, help_text="Stays if the signer's account is deleted."
+    )
     note = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     replaced_at = models.DateTimeField(null=True, help_text="When it stopped being live.")
@@ -119,9 +162,36 @@ class LessonRevision(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["lesson", "number"], name="one_lesson_revision_number")
         ]
+        indexes = [
+            models.Index(fields=["lesson"], condition=Q(staged=True), name="staged_revisions")
+        ]
 
     def __str__(self) -> str:
         return f"{self.lesson.code} revision {self.number}"
+
+
+class Review(models.Model):
+    """A reviewer's verdict on a revision, other than publishing it."""
+
+    class Verdict(models.TextChoices):
+        # By one of several writers, who vouches for the others' words but not for their own.
+        APPROVED = "approved"
+        SENT_BACK = "sent_back", "Sent back"
+
+    revision = models.ForeignKey(LessonRevision, models.PROTECT, related_name="reviews")
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    reviewer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    reviewer_name = models.CharField(max_length=NAME_LENGTH)
+    comment = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.get_verdict_display()} by {self.reviewer_name}"
 
 
 class Prerequisite(models.Model):
@@ -140,12 +210,15 @@ class Prerequisite(models.Model):
         return f"{self.lesson} needs {self.needs}"
 
 
-class Asset(models.Model):
+class Asset(Stageable):
     """A figure's or data file's bytes, named by their hash so that old revisions keep theirs."""
 
     digest = models.CharField(max_length=64, primary_key=True)
     content = models.BinaryField()
     media_type = models.CharField(max_length=40)
+
+    class Meta:
+        indexes = [models.Index(fields=["digest"], condition=Q(staged=True), name="staged_assets")]
 
     def __str__(self) -> str:
         return self.digest
@@ -175,3 +248,14 @@ class ContentVersion(models.Model):
 
     def __str__(self) -> str:
         return self.stamp
+
+
+class SentForm(models.Model):
+    """A staff form that was saved, so that sending it again does nothing."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    next_url = models.TextField()
+    sent_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.digest

@@ -6,6 +6,7 @@ from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -14,6 +15,7 @@ from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from common.admin import NoAddOrDelete
+from courses.forms.sending import sent_once
 from feedback import blocks, triage
 from feedback.filters import AssigneeFilter, RepliedFilter, StatusFilter
 from feedback.forms import BulkForm, TriageForm
@@ -52,7 +54,7 @@ class ReportAdmin(NoAddOrDelete, admin.ModelAdmin[Report]):
         return lookup == "revision__lesson__code" or super().lookup_allowed(lookup, value, request)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return super().changelist_view(request, {"title": "Reports"})
+        return sent_once(super().changelist_view)(request, {"title": "Reports"})
 
     def group_by_block(self, request: HttpRequest) -> HttpResponse:
         """The inbox, under the same search and filters, with one row for each block."""
@@ -87,13 +89,17 @@ class ReportAdmin(NoAddOrDelete, admin.ModelAdmin[Report]):
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        report = open_object(self, request, object_id)
+        return sent_once(self._show_report)(request, open_object(self, request, object_id))
+
+    def _show_report(self, request: HttpRequest, report: Report) -> HttpResponse:
         form = TriageForm(report, request.POST if request.method == "POST" else None)
-        if form.is_valid():
-            changes = {name: form.cleaned_data[name] for name in form.changed_data}
-            triage.handle_report(report, find_staff(request), changes)
-            self._log(request, [report], changes)
-            return self.response_change(request, report)
+        if form.is_bound:
+            with transaction.atomic():
+                if form.is_valid():
+                    changes = {name: form.cleaned_data[name] for name in form.changed_data}
+                    triage.handle_report(report, find_staff(request), changes)
+                    self._log(request, [report], changes)
+                    return self.response_change(request, report)
         wording = None if report.answer else blocks.find_question_as_read(report)
         remarks = [*report.replies.select_related("author"), *report.notes.select_related("author")]
         alike = Report.objects.filter(revision__lesson=report.revision.lesson, block=report.block)
@@ -141,12 +147,18 @@ class ReportAdmin(NoAddOrDelete, admin.ModelAdmin[Report]):
             return None
         form = BulkForm(request.POST if "apply" in request.POST else None)
         if not form.is_valid():
-            context = {"form": form, "reports": chosen, "checkbox": ACTION_CHECKBOX_NAME}
+            context = {
+                "form": form,
+                "reports": chosen,
+                "checkbox": ACTION_CHECKBOX_NAME,
+                "ids": [report.pk for report in chosen],
+            }
             return render_page(
                 self, request, "together.html", context | {"title": "Handle together"}
             )
         changes = {name: form.cleaned_data[name] for name in form.changed_data}
-        for report in chosen:
+        # In one order, so that two of these never wait for each other's locks.
+        for report in sorted(chosen, key=lambda item: (item.learner_id or 0, item.pk)):
             fix = triage.find_live_fix(report) if "name_fix" in changes else None
             triage.handle_report(
                 report, find_staff(request), changes | ({"fixed_in": fix} if fix else {})

@@ -1,13 +1,15 @@
 """The admin's forms for reports."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 
 from accounts.models import Learner
+from courses.forms.versioned import StaffForm, VersionedForm
 from courses.models import LessonRevision
 from feedback.models import MAX_MESSAGE_LENGTH, Report
-from feedback.triage import list_handlers, list_possible_fixes
+from feedback.triage import list_handlers, list_possible_fixes, lock_report
 
 
 def _ask_for_text(rows: int, help_text: str, label: str | None = None) -> forms.CharField:
@@ -20,26 +22,22 @@ def _ask_for_text(rows: int, help_text: str, label: str | None = None) -> forms.
     )
 
 
-class TriageForm(forms.Form):
+class TriageForm(VersionedForm, forms.Form):
     """One report's. Only what was altered on the page is saved, so two people can share it."""
+
+    versioned_fields = ("status", "fixed_in", "assignee")
 
     reply = _ask_for_text(5, "The sender sees this.")
     note = _ask_for_text(2, "Only staff see this.", "Private note")
-    status = forms.ChoiceField(choices=Report.Status.choices, show_hidden_initial=True)
+    status = forms.ChoiceField(choices=Report.Status.choices)
     fixed_in = forms.ModelChoiceField[LessonRevision](
-        None, required=False, empty_label="No revision", show_hidden_initial=True
+        None, required=False, empty_label="No revision"
     )
-    assignee = forms.ModelChoiceField[Learner](
-        None, required=False, empty_label="Nobody", show_hidden_initial=True
-    )
+    assignee = forms.ModelChoiceField[Learner](None, required=False, empty_label="Nobody")
 
     def __init__(self, report: Report, data: Any = None) -> None:
-        initial = {
-            "status": report.status,
-            "fixed_in": report.fixed_in_id,
-            "assignee": report.assignee_id,
-        }
-        super().__init__(data, initial=initial)
+        super().__init__(data, initial=_read_values(report))
+        self.report = report
         fixes, assignee = self.fields["fixed_in"], self.fields["assignee"]
         assert isinstance(fixes, forms.ModelChoiceField)
         assert isinstance(assignee, forms.ModelChoiceField)
@@ -47,13 +45,17 @@ class TriageForm(forms.Form):
         assignee.queryset = list_handlers(also=report.assignee_id)
         self.fields["reply"].help_text = _say_where_a_reply_goes(report)
 
+    def read_stored(self) -> Mapping[str, object]:
+        return _read_values(lock_report(self.report) or self.report)
+
     def clean(self) -> None:
+        super().clean()
         named = "fixed_in" in self.changed_data and self.cleaned_data.get("fixed_in")
         if named and self.cleaned_data.get("status") != Report.Status.RESOLVED:
             self.add_error("status", "A report that names its fix is resolved. Choose “Resolved”.")
 
 
-class BulkForm(forms.Form):
+class BulkForm(StaffForm, forms.Form):
     reply = _ask_for_text(
         5, "Each sender sees this, and gets it by e-mail if they left an address."
     )
@@ -77,6 +79,10 @@ class BulkForm(forms.Form):
     def clean(self) -> None:
         if self.cleaned_data.get("name_fix") and self.data.get("status") != Report.Status.RESOLVED:
             self.add_error("status", "A report that names its fix is resolved. Choose “Resolved”.")
+
+
+def _read_values(report: Report) -> dict[str, object]:
+    return {"status": report.status, "fixed_in": report.fixed_in_id, "assignee": report.assignee_id}
 
 
 def _say_where_a_reply_goes(report: Report) -> str:

@@ -57,15 +57,18 @@ def assign(reports: QuerySet[Report], staff: Learner | None) -> int:
     return reports.update(assignee=staff)
 
 
-@transaction.atomic
-def handle_report(report: Report, staff: Learner, changes: Mapping[str, Any]) -> None:
-    """Apply any of `reply`, `note`, `status`, `fixed_in` and `assignee`."""
-    row = Report.objects.filter(pk=report.pk)
+def lock_report(report: Report) -> Report | None:
+    """Return the report as it is now, locked until the transaction ends, unless it is gone."""
     # The sender is locked first, as their deletion and their merge do it.
     if report.learner_id is not None:
         lock_learners([report.learner_id])
-    # This lock makes two copies of one form take turns.
-    current = row.select_for_update(no_key=True).first()
+    return Report.objects.select_for_update(no_key=True).filter(pk=report.pk).first()
+
+
+@transaction.atomic
+def handle_report(report: Report, staff: Learner, changes: Mapping[str, Any]) -> None:
+    """Apply any of `reply`, `note`, `status`, `fixed_in` and `assignee`."""
+    row, current = Report.objects.filter(pk=report.pk), lock_report(report)
     if current is None:
         return
     if changes.get("reply"):
@@ -95,7 +98,7 @@ def send_reply(report: Report, staff: Learner, message: str) -> Reply:
     """Show the sender a reply, and mail it if they left an address."""
     last = report.replies.last()
     if last and last.message == message:
-        # The form was sent twice.
+        # Say, a reply to many reports of which this one has had it. Nobody gets one letter twice.
         return last
     reply = report.replies.create(author=staff, message=message)
     if report.email:

@@ -4,6 +4,7 @@ import uuid
 
 from playwright.sync_api import expect
 
+from tests.authoring.steps import replace_text
 from tests.support.content import lesson, question, write_course
 from tests.support.site import wait_for
 
@@ -55,8 +56,7 @@ def test_a_report_leads_to_a_corrected_mark_and_a_reply(site, page, tmp_path):
 
     page.get_by_role("link", name="Open in the editor").click()
     page.wait_for_url("**/change/?block=sum")
-    text = page.locator("#id_text")
-    text.fill(text.input_value().replace("answer: 8", "answer: 7"))
+    replace_text(page, page.locator("#id_text").input_value().replace("answer: 8", "answer: 7"))
     with page.expect_navigation():
         page.locator("[name=_save]").first.click()
 

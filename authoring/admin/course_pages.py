@@ -1,52 +1,26 @@
 """A course's outline and files, and the zips that take it in and out."""
 
-import re
-from typing import Any
-
 from django import forms
 from django.contrib import messages
+from django.db import transaction
 from django.db.models.functions import Length
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import content_disposition_header
 
+from accounts.models import Learner
 from authoring.admin.corrections import mention_regrading
+from authoring.admin.lesson_forms import ASK_FOR_REVIEW, PlaceForm
 from authoring.admin.pages import require, show_page, show_warnings
 from authoring.archives import MAX_ZIP_BYTES, BadArchive, export_zip, import_zip
 from authoring.drawing import HEIGHT, WIDTH, draw_prerequisites
-from authoring.editing import Arrangement, EditedMeanwhile, arrange_lessons
+from authoring.editing import arrange_lessons
 from authoring.organising import BadUpload, list_lessons, list_outdated, upload_files
 from authoring.parsing.faults import Faulty
-from authoring.parsing.files import KEPT_SUFFIXES, MAX_FILE_BYTES
-from courses.models import Course, Lesson
+from authoring.parsing.files import MAX_FILE_BYTES, download_address
+from courses.models import Course
 
 _IMPORTING = ("add_course", "change_course", "add_lesson", "change_lesson", "change_coursefile")
-
-
-class PlaceForm(forms.Form):
-    """One lesson's row of the outline."""
-
-    based_on = forms.IntegerField(widget=forms.HiddenInput)
-    order = forms.IntegerField(required=False, min_value=-(10**6), max_value=10**6)
-    prerequisites = forms.CharField(required=False, max_length=2000)
-
-    def __init__(self, lesson: Lesson, data: Any) -> None:
-        latest, prefix = lesson.latest, f"lesson-{lesson.pk}"
-        needs = ", ".join(latest.front["needs"])
-        initial = {"based_on": latest.number, "order": latest.order, "prerequisites": needs}
-        super().__init__(
-            data if f"{prefix}-based_on" in data else None, prefix=prefix, initial=initial
-        )
-        self.lesson = lesson
-        for name in ("order", "prerequisites"):
-            self.fields[name].widget.attrs["aria-label"] = f"{name.title()} of {lesson.code}"
-
-    def read_change(self) -> Arrangement | None:
-        if not (self.is_valid() and {"order", "prerequisites"} & set(self.changed_data)):
-            return None
-        data = self.cleaned_data
-        codes = re.findall(r"[^\s,;]+", data["prerequisites"])
-        return Arrangement(self.lesson.pk, data["based_on"], data["order"], codes)
 
 
 class ZipForm(forms.Form):
@@ -73,23 +47,8 @@ def outline_view(request: HttpRequest, pk: int) -> HttpResponse:
     rows, errors = [PlaceForm(lesson, request.POST) for lesson in lessons], list[str]()
     if request.method == "POST":
         require(request, "change_lesson")
-        changes = [change for row in rows if (change := row.read_change())]
-        errors = [f"{row.lesson.code}: {text[0]}" for row in rows for text in row.errors.values()]
-        codes = {lesson.path: lesson.code for lesson in lessons}
-        try:
-            if not errors:
-                warnings = arrange_lessons(changes, user)
-                messages.success(request, f"Lessons changed: {len(changes)}.")
-                show_warnings(request, (f"{codes[item.path]}: {item.message}" for item in warnings))
-                return redirect(request.path)
-        except Faulty as error:
-            errors = [
-                f"{codes[item.path]}: {item.message}"
-                for item in error.faults
-                if not item.is_warning
-            ]
-        except EditedMeanwhile as error:
-            errors = [f"{error} Open this page again, and redo your changes."]
+        if not (errors := _save_outline(request, rows, user)):
+            return redirect(request.path)
     context = {
         "rows": rows,
         "errors": errors,
@@ -97,6 +56,23 @@ def outline_view(request: HttpRequest, pk: int) -> HttpResponse:
         "box": {"width": WIDTH, "height": HEIGHT},
     }
     return show_page(request, "outline", f"Outline of {course}", course, context)
+
+
+@transaction.atomic
+def _save_outline(request: HttpRequest, rows: list[PlaceForm], author: Learner) -> list[str]:
+    """Save every row that changed, or none and return why."""
+    changes = [change for row in rows if (change := row.read_change())]
+    if errors := [f"{row.lesson.code}: {text[0]}" for row in rows for text in row.errors.values()]:
+        return errors
+    codes = {row.lesson.path: row.lesson.code for row in rows}
+    try:
+        warnings = arrange_lessons(changes, author, is_ready=ASK_FOR_REVIEW in request.POST)
+    except Faulty as error:
+        faults = (item for item in error.faults if not item.is_warning)
+        return [f"{codes[item.path]}: {item.message}" for item in faults]
+    messages.success(request, f"Lessons changed: {len(changes)}.")
+    show_warnings(request, (f"{codes[item.path]}: {item.message}" for item in warnings))
+    return []
 
 
 def files_view(request: HttpRequest, pk: int) -> HttpResponse:
@@ -124,13 +100,16 @@ def files_view(request: HttpRequest, pk: int) -> HttpResponse:
     )
     lessons = list_lessons(course)
     files = [
-        {**row, "lessons": [lesson for lesson in lessons if row["path"] in lesson.latest.files]}
+        {
+            **row,
+            "address": download_address(row["path"], row["asset"]),
+            "lessons": [lesson for lesson in lessons if row["path"] in lesson.latest.files],
+        }
         for row in rows
     ]
     context = {
         "files": files,
         "error": error,
-        "suffixes": KEPT_SUFFIXES,
         "limit": MAX_FILE_BYTES // 2**20,
     }
     return show_page(request, "files", f"Files of {course}", course, context)

@@ -1,4 +1,4 @@
-"""A lesson's history, and the pages that compare, restore and sign off its revisions."""
+"""A lesson's history, and the pages that compare and restore its revisions."""
 
 from django import forms
 from django.contrib import messages
@@ -8,22 +8,17 @@ from django.shortcuts import get_object_or_404, redirect
 
 from authoring.admin.corrections import mention_regrading
 from authoring.admin.pages import describe_fault, require, show_page, show_warnings
-from authoring.diffs import compare_for_sign_off, compare_revisions
+from authoring.diffs import compare_revisions
 from authoring.editing import EditedMeanwhile
 from authoring.parsing.faults import Faulty
-from authoring.publishing import (
-    NotAllowed,
-    check_sign_off,
-    find_last_published,
-    restore_revision,
-    sign_off,
-)
+from authoring.publishing import restore_revision
+from courses.forms.versioned import StaffForm
 from courses.models import Lesson, LessonRevision
 
 
-class ConfirmForm(forms.Form):
+class ConfirmForm(StaffForm, forms.Form):
     based_on = forms.IntegerField()
-    note = forms.CharField(max_length=2000, required=False)
+    note = forms.CharField(max_length=5000, required=False, widget=forms.Textarea({"rows": 3}))
 
     def explain(self, error: Exception) -> None:
         if isinstance(error, Faulty):
@@ -37,7 +32,9 @@ def history_view(request: HttpRequest, lesson: Lesson | None) -> HttpResponse:
     require(request, "view_lesson")
     if lesson is None:
         raise Http404
-    revisions = lesson.revisions.select_related("author", "signed_off_by").order_by("-number")
+    revisions = (
+        lesson.revisions.select_related("author").prefetch_related("reviews").order_by("-number")
+    )
     page = Paginator(revisions.defer("source", "blocks"), 100).get_page(request.GET.get("page"))
     return show_page(request, "history", f"History of {lesson.code}", lesson, {"page": page})
 
@@ -71,32 +68,6 @@ def restore_view(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         "diff": compare_revisions(lesson.latest, revision),
     }
     return show_page(request, "restore", f"Restore {revision}", lesson, context)
-
-
-def sign_off_view(request: HttpRequest, pk: int) -> HttpResponse:
-    reviewer = require(request, "sign_off_lesson")
-    lesson = get_object_or_404(Lesson, pk=pk)
-    form, refusal = ConfirmForm(request.POST if request.method == "POST" else None), None
-    try:
-        check_sign_off(lesson, reviewer)
-        if form.is_valid():
-            based_on, note = form.cleaned_data["based_on"], form.cleaned_data["note"]
-            show_warnings(request, map(describe_fault, sign_off(pk, based_on, reviewer, note)))
-            messages.success(request, f"{lesson.code} is signed off and published.")
-            mention_regrading(request, [lesson.code])
-            return redirect("admin:courses_lesson_history", pk)
-    except NotAllowed as error:
-        refusal = str(error)
-    except (Faulty, EditedMeanwhile) as error:
-        form.explain(error)
-    passed = find_last_published(lesson)
-    context = {
-        "form": form,
-        "refusal": refusal,
-        "revision": lesson.latest,
-        "diff": compare_for_sign_off(passed, lesson.latest) if passed else None,
-    }
-    return show_page(request, "sign_off", f"Sign off {lesson.latest}", lesson, context)
 
 
 def _find_revision(lesson: Lesson, number: str) -> LessonRevision:

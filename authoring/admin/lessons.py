@@ -3,23 +3,23 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Length
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
-from accounts.models import Learner
-from authoring.admin import history, previews
+from authoring.admin import history, previews, sign_off
 from authoring.admin.corrections import mention_regrading
-from authoring.admin.pages import Routes, describe_fault, list_routes, show_warnings
+from authoring.admin.lesson_forms import LessonForm, NewLessonForm
+from authoring.admin.pages import Routes, SentOnceAdmin, describe_fault, list_routes, show_warnings
 from authoring.banks.admin_page import bank_import_view
-from authoring.editing import EditedMeanwhile, create_lesson, save_lesson_text
-from authoring.parsing.faults import Fault, Faulty
+from authoring.reviewing import REVIEWABLE
 from courses.models import Course, Lesson, Status
 
 _STATES = {
-    "waiting": ("Waiting for sign-off", Q(proposed=True) | Q(draft=None, live__status="in_review")),
+    "waiting": ("Waiting for sign-off", Q(proposed=True)),
+    "sent_back": ("Sent back", Q(sent_back__isnull=False)),
     "draft": ("Has a draft", Q(draft__isnull=False)),
     **{name: (label, Q(live__status=name)) for name, label in Status.choices if name != "draft"},
 }
@@ -45,57 +45,6 @@ data: {{x: [1, 2, 3], y: [1, 3, 2]}}
 """
 
 
-class TextForm(forms.ModelForm[Lesson]):
-    """Saves while it validates, because some faults show only against the stored lessons."""
-
-    author: Learner
-
-    text = forms.CharField(strip=False, widget=forms.Textarea({"class": "lesson-text"}))
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.warnings: list[Fault] = []
-
-    def clean(self) -> None:
-        if self.errors:
-            return
-        try:
-            self.store()
-        except Faulty as error:
-            for fault in error.faults:
-                self.add_error("text", describe_fault(fault))
-
-    def store(self) -> None:
-        raise NotImplementedError
-
-
-class NewLessonForm(TextForm):
-    course = forms.ModelChoiceField(Course.objects.order_by("code"), empty_label=None)
-
-    def store(self) -> None:
-        course, text = self.cleaned_data["course"], self.cleaned_data["text"]
-        self.instance = create_lesson(course, text, self.author, {}, self.warnings)
-
-
-class LessonForm(TextForm):
-    based_on = forms.IntegerField(widget=forms.HiddenInput)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.overtaken_from: int | None = None
-        latest = self.instance.latest
-        self.initial.update(text=latest.source, based_on=latest.number)
-
-    def store(self) -> None:
-        text, based_on = self.cleaned_data["text"], self.cleaned_data["based_on"]
-        try:
-            self.warnings = save_lesson_text(self.instance.pk, text, self.author, based_on)
-        except EditedMeanwhile as error:
-            self.data = {"text": text, "based_on": str(error.revision.number)}
-            self.overtaken_from = based_on
-            self.add_error(None, f"{error} Saving again replaces it with your text.")
-
-
 class StateFilter(admin.SimpleListFilter):
     title = parameter_name = "state"
 
@@ -108,8 +57,8 @@ class StateFilter(admin.SimpleListFilter):
 
 
 @admin.register(Lesson)
-class LessonAdmin(admin.ModelAdmin[Lesson]):
-    list_display = ["code", "title", "learners_see", "its_draft"]
+class LessonAdmin(SentOnceAdmin[Lesson]):
+    list_display = ["code", "title", "learners_see", "its_draft", "review"]
     list_filter = [StateFilter, "course"]
     list_select_related = ["course", "live", "draft"]
     search_fields = ["code", "live__title", "draft__title"]
@@ -126,7 +75,7 @@ class LessonAdmin(admin.ModelAdmin[Lesson]):
             "preview/frame/": (previews.frame_view, "authoring_preview_frame"),
             "preview/try/": (previews.try_view, "authoring_try"),
             "<int:pk>/diff/": (history.diff_view, "authoring_diff"),
-            "<int:pk>/sign-off/": (history.sign_off_view, "authoring_sign_off"),
+            "<int:pk>/sign-off/": (sign_off.sign_off_view, "authoring_sign_off"),
             "<int:pk>/restore/<int:number>/": (history.restore_view, "authoring_restore"),
         }
         return list_routes(views) + super().get_urls()
@@ -168,20 +117,34 @@ class LessonAdmin(admin.ModelAdmin[Lesson]):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        context["show_save_and_add_another"] = False
         if lesson := context["original"]:
             context |= {
                 "title": f"{lesson.code} {lesson.latest.title}",
                 "subtitle": None,
                 "learners_see": self.learners_see(lesson),
                 "its_draft": self.its_draft(lesson),
-                "can_be_signed": lesson.latest.status in (Status.DRAFT, Status.IN_REVIEW),
+                "review": self.review(lesson),
+                "can_be_signed": lesson.latest.status in REVIEWABLE,
             }
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Lesson, form: Any, change: bool) -> None:
         show_warnings(request, map(describe_fault, sorted(form.warnings)))
         mention_regrading(request, [obj.code])
+        if change and (other := form.overtaken_by):
+            saver = other.author or "an import"
+            messages.info(
+                request, f"Your changes were merged with revision {other.number}, by {saver}."
+            )
+        lesson = Lesson.objects.get(pk=obj.pk)
+        if lesson.proposed:
+            messages.info(request, f"{lesson.code} is waiting for sign-off.")
+        elif lesson.latest.status in REVIEWABLE:
+            messages.info(request, "When it is ready, choose “Save and ask for review”.")
+        elif form.is_ready:
+            messages.info(
+                request, f"There is nothing to review: {lesson.code} is {lesson.latest.status}."
+            )
 
     @admin.display(ordering="live__title")
     def title(self, lesson: Lesson) -> str:
@@ -193,10 +156,12 @@ class LessonAdmin(admin.ModelAdmin[Lesson]):
             return "Nothing: it is " + ("retired" if lesson.live else "a draft")
         return f"Revision {lesson.live.number}, {lesson.live.get_status_display().lower()}"
 
-    @admin.display(description="Draft", ordering="proposed")
+    @admin.display(description="Draft", ordering="draft__created_at")
     def its_draft(self, lesson: Lesson) -> str:
-        if lesson.draft is None:
-            return ""
-        return (
-            f"Revision {lesson.draft.number}{', waiting for sign-off' if lesson.proposed else ''}"
-        )
+        return f"Revision {lesson.draft.number}" if lesson.draft else ""
+
+    @admin.display(ordering="proposed")
+    def review(self, lesson: Lesson) -> str:
+        if lesson.proposed:
+            return "Waiting for sign-off"
+        return "Sent back" if lesson.sent_back_id else ""

@@ -14,7 +14,7 @@ class LessonRevisionAdmin(ReadOnly, admin.ModelAdmin[LessonRevision]):
     change_form_template = "authoring/revision.html"
     list_display = ["__str__", "standing", "people", "saved"]
     list_filter = ["origin", "status"]
-    list_select_related = ["lesson", "author", "signed_off_by"]
+    list_select_related = ["lesson", "author"]
     search_fields = ["lesson__code"]
     fields = ["number"]
 
@@ -28,7 +28,7 @@ class LessonRevisionAdmin(ReadOnly, admin.ModelAdmin[LessonRevision]):
 
     @admin.display(description="Author", ordering="author__email")
     def people(self, revision: LessonRevision) -> str:
-        signed = f"signed off by {revision.signed_off_by}" if revision.signed_off_by else ""
+        signed = f"signed off by {revision.signer_name}" if revision.signer_name else ""
         return format_html('{}<div class="quiet">{}</div>', revision.author or "-", signed)
 
     @admin.display(ordering="created_at")

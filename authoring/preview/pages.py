@@ -14,6 +14,7 @@ from authoring.parsing.questions import BorrowedQuestion, OwnQuestion, ParsedQue
 from authoring.preview.trials import prepare_trial
 from authoring.stored import parse_text
 from authoring.storing import describe_site
+from courses.forms.merging import find_conflict
 from courses.markup.html import fill_question_slots
 from courses.models import Lesson
 from quizzes.grading.kinds.registry import KINDS
@@ -32,7 +33,10 @@ class Preview:
 def preview_text(lesson: Lesson, text: str, pinned: Mapping[str, str] | None = None) -> Preview:
     """With `pinned`, the text is a stored revision's, which isn't about to be saved."""
     log = FaultLog(lesson.path)
-    parsed = parse_text(lesson, text, log, pinned)
+    if pinned is None and (line := find_conflict(text)):
+        log.error(line, "someone else changed these lines too. Keep yours, theirs or both.")
+        return Preview(log.faults)
+    parsed = parse_text(lesson, text, log, lesson.kept_files if pinned is None else pinned)
     if parsed is None or len(parsed.questions) > MAX_QUESTIONS:
         return Preview(sorted(set(log.faults)))
     if pinned is None:

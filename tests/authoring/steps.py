@@ -1,5 +1,7 @@
 """What staff do in the admin, as requests."""
 
+from html.parser import HTMLParser
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from courses.models import Course, Lesson
@@ -22,8 +24,12 @@ def post(client, page, code="T.1", **form):
     return client.post(lesson_url(page, code), form, follow=True)
 
 
-def save(client, text, code="T.1"):
-    return post(client, "change/", code, text=text)
+def save(client, text, code="T.1", **form):
+    return post(client, "change/", code, text=text, **form)
+
+
+def ask_for_review(client, text, code="T.1"):
+    return save(client, text, code, _review="")
 
 
 def upload(client, name, content, **form):
@@ -31,15 +37,56 @@ def upload(client, name, content, **form):
     return client.post(course_url("files/"), {"files": files} | form, follow=True)
 
 
-def change_course(client, modules=(), opened=None, **changes):
-    form = (opened or client.get(course_url("change/"))).context["adminform"].form
-    fields = {name: form[name].value() or "" for name in form.fields} | changes
-    fields |= {"modules-TOTAL_FORMS": len(modules), "modules-INITIAL_FORMS": 0}
-    for at, code in enumerate(modules):
-        row = {"code": code, "title": f"Module {code}", "position": at}
-        fields |= {f"modules-{at}-{name}": value for name, value in row.items()}
-    return client.post(course_url("change/"), fields, follow=True)
+class _FormReader(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.fields, self.open_tag, self.name = {}, None, None
+
+    def handle_starttag(self, tag, attributes):
+        given, self.open_tag = dict(attributes), tag
+        self.name = given.get("name", self.name)
+        if tag == "input" and given["type"] == "checkbox":
+            self.fields |= {self.name: "on"} if "checked" in given else {}
+        elif tag == "input" and given["type"] not in ("submit", "search"):
+            self.fields[self.name] = given.get("value", "")
+        elif tag == "option" and "selected" in given:
+            self.fields[self.name] = given["value"]
+
+    def handle_data(self, text):
+        if self.open_tag == "textarea":
+            self.fields[self.name] = text.removeprefix("\n").replace("\n", "\r\n")
+
+    def handle_endtag(self, tag):
+        self.open_tag = None
+
+
+def read_form(page):
+    """Return what a browser would send from a page, if nothing were typed."""
+    reader = _FormReader()
+    reader.feed(page.text)
+    return reader.fields
+
+
+def send(client, page, **typed):
+    return client.post(page.wsgi_request.path, read_form(page) | typed, follow=True)
+
+
+def change_course(client, **typed):
+    return send(client, client.get(course_url("change/")), **typed)
 
 
 def read_html(api, code="T.1"):
     return "\n".join(block["html"] for block in api.get(f"lessons/{code}/")["blocks"])
+
+
+def type_at_end(page, text):
+    """Type into the code editor in a browser."""
+    page.locator(".ace_content").click()
+    page.keyboard.press("Control+End")
+    page.keyboard.insert_text(text)
+
+
+def replace_text(page, text):
+    page.locator(".ace_content").click()
+    page.keyboard.press("Control+A")
+    page.keyboard.insert_text(text)

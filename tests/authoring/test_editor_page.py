@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.authoring.steps import type_at_end
+
 
 def test_an_author_opens_a_block_sees_a_fault_tries_a_question_and_saves(site, page, tmp_path):
     site.serve("--demo")
@@ -14,7 +16,7 @@ def test_an_author_opens_a_block_sees_a_fault_tries_a_question_and_saves(site, p
     text, preview = page.locator("#id_text"), page.frame_locator("iframe")
     asked = preview.locator("#three-points")
     expect(asked).to_be_in_viewport(timeout=30_000)
-    selected = text.evaluate("box => box.value.slice(box.selectionStart, box.selectionEnd)")
+    selected = page.evaluate("ace.edit(document.querySelector('.ace_editor')).getSelectedText()")
     assert selected.startswith("::: {.question #three-points")
 
     for label, typed in {"Slope": "3/4", "Intercept": "1", "Mean squared error": "1/2"}.items():
@@ -25,11 +27,13 @@ def test_an_author_opens_a_block_sees_a_fault_tries_a_question_and_saves(site, p
 
     source = text.input_value()
     line = source.count("\n") + 2
-    text.fill(source + "\n$\\nope$")
+    type_at_end(page, "\n$\\nope$")
+    expect(page.locator(".line-error")).to_have_count(1)
     expect(page.locator(".faults")).to_contain_text(f"Line {line}: the formula")
     expect(asked.get_by_role("textbox", name="Slope")).to_have_value("3/4")
 
-    text.fill(source + "\nA closing thought.")
+    page.keyboard.press("Shift+Home")
+    page.keyboard.insert_text("A closing thought.")
     figure = tmp_path / "my dot.svg"
     figure.write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
     page.locator(".editor input[type=file]").set_input_files(figure)

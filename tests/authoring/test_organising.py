@@ -36,10 +36,7 @@ def arrange(client, **rows):
 def test_an_author_adds_a_course_with_a_module_and_a_lesson(staff, anyone):
     author = staff("author")
     form = {"code": "N", "title": "New", "macros": r"\half: '\frac12'", "outside": "P1: Python"}
-    form |= {"modules-TOTAL_FORMS": 1, "modules-INITIAL_FORMS": 0, "modules-0-position": 1}
-    author.post(
-        "/admin/courses/course/add/", form | {"modules-0-code": "N.1", "modules-0-title": "One"}
-    )
+    author.post("/admin/courses/course/add/", form | {"module_list": "N.1: One"})
     text = lesson("N.1.1", r"$\half$", needs=["P1"], **OPEN)
     author.post("/admin/courses/lesson/add/", {"course": Course.objects.get().pk, "text": text})
     assert anyone.get("lessons/N.1.1/")["module"] == "N.1"
@@ -47,7 +44,7 @@ def test_an_author_adds_a_course_with_a_module_and_a_lesson(staff, anyone):
 
 
 def test_lessons_join_a_module_that_is_added_later(author, anyone):
-    change_course(author, modules=["T.2"])
+    change_course(author, module_list="T.2: Two")
     assert [anyone.get(f"lessons/{code}/")["module"] for code in ("T.1", "T.2")] == [None, "T.2"]
 
 
@@ -60,8 +57,8 @@ def test_lessons_join_a_module_that_is_added_later(author, anyone):
         ({"macros": r"v: '\nope'"}, "Unknown command"),
         ({"macros": "v: {a: b}"}, "valid string"),
         ({"outside": "P 1: Python"}, "Use letters, digits"),
-        ({"modules": ["a b"]}, "Use letters, digits"),
-        ({"modules": ["M", "M"]}, "duplicate"),
+        ({"module_list": "a b: Spaced"}, "Use letters, digits"),
+        ({"module_list": "M: One\nM: Two"}, "Line 2: another module has the code M."),
     ],
 )
 def test_a_course_setting_that_is_wrong_or_breaks_a_lesson_is_refused(author, changes, message):
@@ -69,11 +66,19 @@ def test_a_course_setting_that_is_wrong_or_breaks_a_lesson_is_refused(author, ch
     assert Course.objects.get().title == "Course T"
 
 
-def test_two_editors_of_a_course_cannot_overwrite_each_other_unawares(author):
-    opened = author.get(course_url("change/"))
-    change_course(author, title="First")
-    assert "Someone changed" in change_course(author, opened=opened, summary="Second").text
-    assert Course.objects.get().title == "First"
+def test_two_modules_swap_their_codes(author, anyone):
+    change_course(author, module_list="T.1: First\nT.2: Second: the end")
+    change_course(author, module_list="T.2: First\n\nT.1: Second: the end")
+    modules = anyone.get("courses/T/")["modules"]
+    assert [(item["code"], item["title"]) for item in modules] == [
+        ("T.2", "First"),
+        ("T.1", "Second: the end"),
+    ]
+
+
+def test_a_reviewer_can_read_a_courses_modules(author, staff):
+    change_course(author, module_list="T.1: First")
+    assert "T.1 First" in staff("reviewer").get(course_url("change/")).text
 
 
 def test_two_lessons_swap_their_order_and_prerequisites_in_one_save(author, anyone):
@@ -90,7 +95,7 @@ def test_two_lessons_swap_their_order_and_prerequisites_in_one_save(author, anyo
         (("", "T.9"), "no lesson T.9"),
         (("", "]}'"), "use letters"),
         (("soon", ""), "whole number"),
-        ((5, "", 9), "while you had T.1 open"),
+        ((5, "T.2", 9), "while you had it open"),
     ],
 )
 def test_a_bad_arrangement_changes_no_lesson(author, row, message):
@@ -138,7 +143,11 @@ def test_the_graph_puts_each_lesson_after_what_it_needs_and_none_on_another(auth
 def test_the_graph_is_still_drawn_when_two_drafts_need_each_other(author):
     save(author, lesson("T.2", **OPEN), "T.2")
     save(author, lesson("T.2", needs=["T.1"], status="draft"), "T.2")
-    save(author, lesson("T.1", needs=["T.2"], status="draft"))
+    save(author, lesson("T.1", status="draft"))
+    # Saving refuses such a loop, but earlier versions stored them.
+    draft = find().draft
+    draft.front["needs"] = ["T.2"]
+    draft.save()
     assert author.get(course_url("outline/")).text.count('class="arrow"') == 2
 
 
@@ -154,7 +163,7 @@ def test_an_uploaded_figure_and_data_file_can_be_used(author, anyone, client):
 @pytest.mark.parametrize(
     ("name", "content", "folder", "message"),
     [
-        ("a.html", "<p>", "", "a figure or a data file"),
+        ("a.md", "Text", "", "would be read as a lesson"),
         ("b.svg", "<svg/>", "../up", "be a file"),
         ("b.svg", "<svg/>", "_slopewise", "be a file"),
         ("b.svg", "<svg/>", "a.svg", "in one folder with a.svg"),

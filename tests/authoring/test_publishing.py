@@ -2,6 +2,7 @@ import pytest
 
 from quizzes.models import Edit
 from tests.authoring.steps import (
+    ask_for_review,
     change_course,
     course_url,
     find,
@@ -23,7 +24,7 @@ def course(publish):
 
 def test_a_published_text_waits_until_a_second_person_signs_it_off(staff, anyone):
     author, reviewer = staff("author"), staff("reviewer")
-    assert "kept as a draft for a reviewer" in save(author, NEW).text
+    assert "kept as a draft for a reviewer" in ask_for_review(author, NEW).text
     assert "Old words." in read_html(anyone)
     waiting = "/admin/courses/lesson/?state=waiting"
     assert reviewer.get(waiting).context["cl"].result_count == 1

@@ -217,5 +217,7 @@ def test_support_can_open_the_lesson_and_see_that_its_fix_is_not_live_yet(tell):
     reader = log_in_with("feedback.view_report", "courses.view_lesson")
     assert "Open the lesson" in reader.get(url).text
     assert "waiting for sign-off" not in reader.get(url).text
+    Lesson.objects.update(draft=Lesson.objects.get().live)
+    assert "An edit to T.1 is still a draft" in reader.get(url).text
     Lesson.objects.update(proposed=True)
     assert "An edit to T.1 is waiting for sign-off" in reader.get(url).text

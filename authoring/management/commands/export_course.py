@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from authoring.exporting import InTheWay, export_course
+from authoring.locking import ContentBusy
 from common.database import prepare_database
 from courses.models import Course
 
@@ -27,7 +28,7 @@ class Command(BaseCommand):
             raise CommandError(f"There is no course {code}. This site has: {codes or 'none'}.")
         try:
             exported = export_course(course, folder, overwrite=overwrite)
-        except InTheWay as error:
+        except (InTheWay, ContentBusy) as error:
             raise CommandError(f"Nothing was exported. {error}") from error
         except OSError as error:
             raise CommandError(f"Can't write {error.filename}: {error.strerror}.") from error

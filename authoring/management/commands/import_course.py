@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from authoring.importing import import_courses
+from authoring.locking import ContentBusy
 from authoring.parsing.faults import Faulty
 from common.database import prepare_database
 
@@ -22,7 +23,7 @@ class Command(BaseCommand):
         prepare_database()
         try:
             result = import_courses(folders, overwrite=overwrite)
-        except Faulty as error:
+        except (Faulty, ContentBusy) as error:
             raise CommandError(f"Nothing was imported.\n{error}") from error
         for warning in result.warnings:
             self.stderr.write(str(warning))
@@ -31,3 +32,5 @@ class Command(BaseCommand):
         self.stdout.write(
             f"Lessons changed: {len(result.changed)}{changed}. Unchanged: {unchanged}."
         )
+        for change in result.other_changes:
+            self.stdout.write(f"Also changed, in {change}.")

@@ -1,16 +1,18 @@
 // Keeps the preview and the list of faults in step with the text.
 
-import { Sheet } from "./sheet.js";
+import { post as postForm } from "../courses/staff-requests.js";
+import { CodeEditor } from "./code-editor.js";
 
 const PAUSE_MS = 350;
 const PLACE = "slopewise-editor-place";
 const IMAGE = /\.(gif|jpe?g|png|svg|webp)$/i;
+const DATA = /\.(csv|tsv|txt)$/i;
 
 const editor = document.querySelector(".editor");
 const textarea = editor.querySelector("textarea");
 const status = editor.querySelector("output");
 const coursePicker = document.querySelector("#id_course");
-const sheet = new Sheet(textarea, editor.querySelector(".lines"));
+const sheet = new CodeEditor(textarea, editor.querySelector(".pane"));
 const preview = await openPreview(editor.querySelector("iframe"));
 
 function openPreview(frame) {
@@ -22,21 +24,10 @@ function openPreview(frame) {
 }
 
 /** Return the server's JSON, or throw an Error whose message can be shown. */
-async function post(url, fields) {
+function post(url, fields) {
   const body = new FormData();
   for (const [name, value] of Object.entries(fields)) if (value !== undefined) body.append(name, value);
-  const headers = { Accept: "application/json", "X-CSRFToken": readCsrfToken() };
-  const response = await fetch(url, { method: "POST", body, headers }).catch(() => null);
-  if (!response) throw new Error("The server can't be reached. Your text is still here.");
-  if (response.redirected || response.status === 403) throw new Error("Log in again in another tab, then carry on.");
-  const data = await response.json().catch(() => ({ error: `The server refused this (${response.status}).` }));
-  if (data.error) throw new Error(data.error);
-  return data;
-}
-
-// Logging in again changes the token, so the one in the page may be out of date.
-function readCsrfToken() {
-  return /(?:^|; )csrftoken=(\w+)/.exec(document.cookie)?.[1] ?? editor.dataset.csrf;
+  return postForm(url, body);
 }
 
 function say(message, isTrouble) {
@@ -61,8 +52,7 @@ function showFaults(faults) {
 }
 
 function goTo(line, { collapse = false } = {}) {
-  sheet.select(line);
-  if (collapse) textarea.selectionStart = textarea.selectionEnd;
+  sheet.select(line, { collapse });
   preview.reveal(line);
 }
 
@@ -101,13 +91,23 @@ function openAtStart(result) {
   // Someone who has begun typing keeps their place.
   if (!result || textarea.value !== textarea.defaultValue) return;
   const block = new URLSearchParams(location.search).get("block");
-  const place = JSON.parse(sessionStorage.getItem(PLACE));
-  sessionStorage.removeItem(PLACE);
+  const place = swapPlace(null);
   const error = result.faults.find((fault) => !fault.is_warning);
   if (error && document.querySelector(".errornote")) goTo(error.line);
   else if (place?.page === location.pathname) goTo(place.line, { collapse: true });
   else if (block && Object.hasOwn(result.block_lines, block)) goTo(result.block_lines[block]);
   else if (block) say(`The block #${block} has since been changed or removed.`, true);
+}
+
+/** Remember where to open the page next, and return where was remembered before. */
+function swapPlace(next) {
+  try {
+    const place = JSON.parse(sessionStorage.getItem(PLACE));
+    sessionStorage.setItem(PLACE, JSON.stringify(next));
+    return place;
+  } catch {
+    return null; // The browser's storage is blocked.
+  }
 }
 
 async function upload(file) {
@@ -118,7 +118,8 @@ async function upload(file) {
     const name = paths[0].split("/").pop();
     const address = encodeURIComponent(name).replaceAll("(", "%28").replaceAll(")", "%29");
     const quoted = /^[\w.-]+$/.test(name) ? name : JSON.stringify(name);
-    sheet.insert(IMAGE.test(name) ? `\n\n![](${address}){fig-alt=""}\n\n` : `data: ${quoted}`);
+    if (IMAGE.test(name)) sheet.insert(`\n\n![](${address}){fig-alt=""}\n\n`);
+    else sheet.insert(DATA.test(name) ? `data: ${quoted}` : `[${name.replace(/[[\]\\]/g, "\\$&")}](${address})`);
   } catch (error) {
     say(error.message, true);
   }
@@ -129,7 +130,7 @@ preview.connect({
   mark: (token, response) => post(editor.dataset.tryUrl, { token, response: JSON.stringify(response) }),
 });
 textarea.addEventListener("input", refreshSoon);
-textarea.addEventListener("click", () => preview.reveal(sheet.caretLine));
+sheet.onClick(() => preview.reveal(sheet.caretLine));
 coursePicker?.addEventListener("change", refreshSoon);
 
 const filePicker = editor.querySelector("input[type=file]");
@@ -139,17 +140,7 @@ filePicker?.addEventListener("change", async () => {
   filePicker.value = "";
 });
 
-if (!textarea.readOnly) {
-  let saving = false;
-  const wasRefused = Boolean(document.querySelector(".errornote"));
-  textarea.form.addEventListener("submit", ({ submitter }) => {
-    saving = true;
-    if (submitter?.name === "_continue") {
-      sessionStorage.setItem(PLACE, JSON.stringify({ page: location.pathname, line: sheet.caretLine }));
-    }
-    textarea.form.elements.csrfmiddlewaretoken.value = readCsrfToken();
-  });
-  addEventListener("beforeunload", (event) => {
-    if (!saving && (wasRefused || textarea.value !== textarea.defaultValue)) event.preventDefault();
-  });
-}
+textarea.form?.addEventListener("submit", ({ submitter }) => {
+  if (submitter?.name === "_continue") swapPlace({ page: location.pathname, line: sheet.caretLine });
+});
+addEventListener("online", refreshSoon);

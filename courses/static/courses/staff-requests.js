@@ -1,0 +1,34 @@
+// Sends the admin's forms from script, and says in plain words why one didn't get through.
+
+const TIMEOUT_MS = 60_000;
+
+export class LoggedOut extends Error {}
+
+/** Logging in again changes the token, so the one in a page may be out of date. */
+export function readCsrfToken() {
+  return /(?:^|; )csrftoken=(\w+)/.exec(document.cookie)?.[1] ?? "";
+}
+
+/**
+ * Return the server's JSON, or throw an Error whose message can be shown.
+ * @param {string} url
+ * @param {FormData} body
+ */
+export async function post(url, body) {
+  body.set("csrfmiddlewaretoken", readCsrfToken());
+  const controller = new AbortController();
+  const timer = setTimeout(() => controller.abort(), TIMEOUT_MS);
+  const { signal } = controller;
+  const headers = { Accept: "application/json" };
+  const response = await fetch(url, { method: "POST", body, headers, signal }).catch(() => null);
+  const data = await response?.json().catch(() => null);
+  clearTimeout(timer);
+  if (!response) throw new Error("The server can't be reached.");
+  if (data?.error) throw new Error(data.error);
+  if (response.redirected || response.status === 403) {
+    throw new LoggedOut("You are logged out, or no longer allowed to do this.");
+  }
+  if (response.status === 413) throw new Error("This is more than the server takes at once.");
+  if (!response.ok || !data) throw new Error(`The server had a problem (${response.status}).`);
+  return data;
+}
