@@ -9,17 +9,11 @@ from pathlib import Path
 
 from authoring.parsing.course import CourseSettings
 from authoring.parsing.faults import Fault
-from authoring.parsing.files import fingerprint_file
+from authoring.parsing.files import fingerprint_file, fingerprint_text
 from authoring.parsing.folder import ParsedCourse
 from authoring.stored import read_settings
 from common.digest import digest_of
 from courses.models import Course
-
-_ADVICE = "Export the course and merge the two, or import with --overwrite."
-
-
-def fingerprint_text(source: str) -> str:
-    return digest_of(source.strip())[:24]
 
 
 def fingerprint_settings(settings: CourseSettings) -> str:
@@ -37,18 +31,19 @@ def list_fingerprints(course: Course) -> set[str]:
     }
 
 
-def find_overwrites(folder: ParsedCourse) -> Iterator[Fault]:
+def find_overwrites(folder: ParsedCourse, how_to_overwrite: str) -> Iterator[Fault]:
     """Yield an error for each admin edit that the folder would replace without having seen it."""
     course = Course.objects.filter(code=folder.settings.code).first()
     if course is None:
         return
-    seen = _list_seen(course, folder)
+    seen = list_seen(course, folder)
+    advice = f"Export the course and merge the two, or {how_to_overwrite}."
     if fingerprint_settings(read_settings(course)) not in seen:
-        yield Fault(folder.shown_path, 1, f"the course was edited in the admin. {_ADVICE}")
+        yield Fault(folder.shown_path, 1, f"the course was edited in the admin. {advice}")
     for path, digest in course.files.values_list("path", "asset"):
         if path in folder.files and fingerprint_file(path, digest) not in seen:
             shown = str(Path(folder.shown_path).parent / path)
-            yield Fault(shown, 1, f"another form of this file was uploaded in the admin. {_ADVICE}")
+            yield Fault(shown, 1, f"another form of this file was uploaded in the admin. {advice}")
     lessons = {item.code: item for item in course.lessons.select_related("live", "draft")}
     for parsed in (*folder.lessons, *folder.drafts):
         if (lesson := lessons.get(parsed.code)) is None:
@@ -60,19 +55,20 @@ def find_overwrites(folder: ParsedCourse) -> Iterator[Fault]:
             if fingerprint_text(revision.source) not in seen:
                 when = f"on {revision.created_at:%Y-%m-%d} (revision {revision.number})"
                 message = f"this lesson was edited in the admin {when}, and this file differs."
-                yield Fault(parsed.shown_path, 1, f"{message} {_ADVICE}")
+                yield Fault(parsed.shown_path, 1, f"{message} {advice}")
 
 
-def remember_import(course: Course, folder: ParsedCourse) -> None:
-    course.imported_marks = sorted(list_fingerprints(course) & _list_seen(course, folder))
-    course.save(update_fields=["imported_marks"])
+def forget_replaced(course: Course) -> None:
+    """Keep only the fingerprints of what the course still holds."""
+    kept = list_fingerprints(course).intersection(course.imported_fingerprints)
+    Course.objects.filter(pk=course.pk).update(imported_fingerprints=sorted(kept))
 
 
-def _list_seen(course: Course, folder: ParsedCourse) -> set[str]:
+def list_seen(course: Course, folder: ParsedCourse) -> set[str]:
     lessons = *folder.lessons, *folder.drafts
     files = *folder.files.values(), *(file for lesson in lessons for file in lesson.files)
     return {
-        *course.imported_marks,
+        *course.imported_fingerprints,
         *folder.exported_fingerprints,
         fingerprint_settings(folder.settings),
         *(fingerprint_text(lesson.source) for lesson in lessons),

@@ -18,11 +18,11 @@ from quizzes.variants import LoadedVariant
 Corrections = Mapping[int, QuestionRevision]
 
 
-def record_edit(before: QuestionRevision, after: QuestionRevision) -> Edit:
-    """Note that `after` has gone live in the place of `before`."""
+def describe_edit(before: QuestionRevision, after: QuestionRevision) -> Edit:
+    """Return the unsaved record of `after` going live in the place of `before`."""
     old, new = _load_kind(before), _load_kind(after)
     same_data = before.kind == after.kind and old.describe_data() == new.describe_data()
-    return Edit.objects.create(
+    return Edit(
         question_id=after.question_id,
         before=before,
         after=after,

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from django.db.models import Max
 
@@ -18,24 +20,34 @@ class Wording:
     hints_html: Sequence[str]
     solution_html: str
 
+    @cached_property
+    def content(self) -> dict[str, Any]:
+        """What a revision stores, by field."""
+        return {
+            "kind": self.kind_name,
+            # Defaults are left out, so that a setting added later makes no question look edited.
+            "settings": self.kind.model_dump(mode="json", exclude_defaults=True),
+            "prompt_html": self.prompt_html,
+            "hints_html": list(self.hints_html),
+            "solution_html": self.solution_html,
+        }
 
-def add_revision(question: Question, wording: Wording) -> QuestionRevision:
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self.content)
+
+
+def add_revision(
+    question: Question, wording: Wording, variants: Sequence[dict[str, Any]]
+) -> QuestionRevision:
     """Return the revision with this wording, adding it if it is new. Nothing goes live.
 
-    Raises ValueError if no variants can be drawn.
+    `variants` are the kind's `draw_variants`, which is too slow to call under a lock.
     """
-    content = {
-        "kind": wording.kind_name,
-        # Defaults are left out, so that a setting added later makes no question look edited.
-        "settings": wording.kind.model_dump(mode="json", exclude_defaults=True),
-        "prompt_html": wording.prompt_html,
-        "hints_html": list(wording.hints_html),
-        "solution_html": wording.solution_html,
-    }
-    digest = digest_of(content)
+    digest, content = wording.digest, wording.content
     if existing := question.revisions.filter(digest=digest).first():
         return existing
-    pool = [{}, *wording.kind.draw_variants(seed=question.key)]
+    pool = [{}, *variants]
     number = (question.revisions.aggregate(last=Max("number"))["last"] or 0) + 1
     revision = question.revisions.create(number=number, digest=digest, **content)
     Variant.objects.bulk_create(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from authoring.checking.running import check_cells
-from authoring.parsing.consistency import apply_lessons, find_conflicts
+from authoring.parsing.consistency import find_course_conflicts
 from authoring.parsing.faults import Fault
 from authoring.parsing.folder import read_folders
 from authoring.parsing.lesson import ParsedLesson
@@ -23,10 +23,8 @@ def check_courses(folders: Sequence[Path], *, run_for_secs: float | None = None)
     faults: list[Fault] = []
     courses = read_folders(folders, faults)
     lessons = [lesson for course in courses for lesson in course.lessons]
-    unread = {code for course in courses for code in course.unread_codes}
-    faults += find_conflicts(lessons, {}, unread)
     drafts = [draft for course in courses for draft in course.drafts]
-    faults += find_conflicts(drafts, apply_lessons(lessons, {}), unread)
+    faults += find_course_conflicts(courses, {})
     cell_count = 0
     for lesson in (*lessons, *drafts):
         faults += _check_variants(lesson)

@@ -1,16 +1,19 @@
 """The rules that span lessons: codes, prerequisites, question keys, reuse and links."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from authoring.parsing.faults import Fault
+from authoring.parsing.folder import ParsedCourse
 from authoring.parsing.lesson import ParsedLesson
 from authoring.parsing.questions import BorrowedQuestion
 from courses.graph import describe_cycle, find_cycle
 
 # Each suggestion compares a name with every block's.
 _MOST_HINTS = 100
+# Finding each loop walks all the lessons.
+_MOST_LOOPS = 20
 
 # A question's course and key.
 QuestionName = tuple[str, str]
@@ -26,7 +29,10 @@ class Known:
     needs: list[str] = field(default_factory=list)
     owns: set[str] = field(default_factory=set)
     borrows: set[QuestionName] = field(default_factory=set)
+    # These three describe the draft. `draft_needs` is None if there is no draft.
+    draft_needs: list[str] | None = None
     draft_owns: set[str] = field(default_factory=set)
+    draft_borrows: set[QuestionName] = field(default_factory=set)
     # The ids in the text that a link would open. Filled only for lessons that are linked to.
     blocks: set[str] = field(default_factory=set)
     # The lessons and blocks that its live revision links to.
@@ -34,23 +40,54 @@ class Known:
 
 
 def find_conflicts(
-    lessons: Sequence[ParsedLesson], stored: Mapping[str, Known], unread: Collection[str] = ()
+    lessons: Sequence[ParsedLesson],
+    stored: Mapping[str, Known],
+    unread: Collection[str] = (),
+    exported: Collection[str] = (),
 ) -> list[Fault]:
-    """Return what would be wrong with the site if these lessons were saved.
+    """Return what would be wrong with the site, drafts included, if these lessons were saved.
 
     `unread` are lessons that exist but have errors of their own, which aren't blamed on others.
+    `exported` are the shown paths of texts that a site held exactly so. A site must be able to
+    import its export, so what it could have lived with is only a warning in those: a broken link,
+    or any conflict of a text that learners don't see. A question that has moved is still found.
     """
     if faults := list(_check_codes(lessons, stored)):
         return faults
     site = apply_lessons(lessons, stored)
-    return [
+    # Where a public lesson and a hidden one conflict, the later one is blamed.
+    lessons = sorted(lessons, key=lambda lesson: not lesson.is_public)
+    hidden = {lesson.shown_path for lesson in lessons if not lesson.is_public}
+    faults = [
         *_check_prerequisites(lessons, site, unread),
-        *_check_keys(lessons, site),
-        *_check_borrowing(lessons, site, unread),
-        *_check_links(lessons, site, unread),
+        *_check_loops(lessons, site),
+        *_check_keys(lessons, stored, site),
+        *_check_borrowing(lessons, site, unread, exported),
         *_check_backlinks(lessons, site),
         *_check_lending(lessons, stored, site),
     ]
+    return [
+        *_excuse(faults, hidden.intersection(exported)),
+        *_excuse(_check_links(lessons, site, unread), exported),
+    ]
+
+
+def find_course_conflicts(
+    courses: Sequence[ParsedCourse], stored: Mapping[str, Known]
+) -> list[Fault]:
+    """Return the conflicts of course folders: of their lessons, and then of their drafts."""
+    lessons = [lesson for course in courses for lesson in course.lessons]
+    drafts = [draft for course in courses for draft in course.drafts]
+    unread = {code for course in courses for code in course.unread_codes}
+    exported = {path for course in courses for path in course.unedited_paths}
+    return [
+        *find_conflicts(lessons, stored, unread, exported),
+        *find_conflicts(drafts, apply_lessons(lessons, stored), unread, exported),
+    ]
+
+
+def _excuse(faults: Iterable[Fault], paths: Collection[str]) -> Iterator[Fault]:
+    return (replace(fault, is_warning=True) if fault.path in paths else fault for fault in faults)
 
 
 def apply_lessons(lessons: Sequence[ParsedLesson], stored: Mapping[str, Known]) -> dict[str, Known]:
@@ -61,7 +98,10 @@ def apply_lessons(lessons: Sequence[ParsedLesson], stored: Mapping[str, Known]) 
         blocks = set(lesson.block_lines)
         if lesson.is_draft:
             shown = old.blocks if old.is_public else blocks
-            site[lesson.code] = replace(old, draft_owns=keys, blocks=shown)
+            needs = list(lesson.front.prerequisites)
+            site[lesson.code] = replace(
+                old, draft_needs=needs, draft_owns=keys, draft_borrows=set(), blocks=shown
+            )
         elif lesson.is_public:
             site[lesson.code] = Known(
                 course, True, list(lesson.front.prerequisites), keys, blocks=blocks
@@ -94,24 +134,62 @@ def _check_prerequisites(
                 yield Fault(
                     lesson.shown_path,
                     lesson.line_of("prerequisites"),
-                    f"there is no lesson {code}. Name its course's folder too, "
-                    "or list it under `outside` in course.yaml.",
+                    f"there is no lesson {code}. Add or import that lesson too, "
+                    "or list it among the course's `outside` prerequisites.",
                 )
+
+
+def _check_loops(lessons: Sequence[ParsedLesson], site: Mapping[str, Known]) -> Iterator[Fault]:
+    """Look at what is live, at that with these texts, and at that with every draft as well."""
     live = {code: known.needs for code, known in site.items()}
+    drafts = {code: item.draft_needs for code, item in site.items() if item.draft_needs is not None}
     written = {lesson.code: list(lesson.front.prerequisites) for lesson in lessons}
-    if loop := find_cycle(live | written) or find_cycle(live):
-        lesson = next(lesson for lesson in lessons if lesson.code in loop)
-        start = loop.index(lesson.code)
-        loop = [*loop[start:-1], *loop[: start + 1]]
-        yield Fault(lesson.shown_path, lesson.line_of("prerequisites"), describe_cycle(loop))
+    saved = {lesson.code: lesson for lesson in lessons}
+    alone = live | written
+    reported: set[str] = set()
+    for graph in (live, alone, live | drafts | written):
+        for loop in _list_loops(graph):
+            members = [saved[code] for code in sorted(saved.keys() & loop)]
+            # A loop among other lessons' drafts is theirs to mend.
+            if not members or reported.issuperset(loop):
+                continue
+            reported.update(loop)
+            lesson = min(members, key=lambda item: item.is_public != (graph is live))
+            start = loop.index(lesson.code)
+            message = describe_cycle([*loop[start:-1], *loop[: start + 1]])
+            if in_drafts := [
+                code for code in loop[1:] if graph is not live and graph[code] != alone[code]
+            ]:
+                message += f" It runs through the draft of {', '.join(in_drafts)}."
+            yield Fault(lesson.shown_path, lesson.line_of("prerequisites"), message)
 
 
-def _check_keys(lessons: Sequence[ParsedLesson], site: Mapping[str, Known]) -> Iterator[Fault]:
+def _list_loops(graph: Mapping[str, list[str]]) -> Iterator[list[str]]:
+    needs = dict(graph)
+    for _ in range(_MOST_LOOPS):
+        if not (loop := find_cycle(needs)):
+            return
+        yield loop
+        needs[loop[0]] = [code for code in needs[loop[0]] if code != loop[1]]
+
+
+def _check_keys(
+    lessons: Sequence[ParsedLesson], stored: Mapping[str, Known], site: Mapping[str, Known]
+) -> Iterator[Fault]:
+    held = {code: known.owns | known.draft_owns for code, known in stored.items()}
     live_in: dict[QuestionName, set[str]] = {}
     for code, known in site.items():
         for key in known.owns:
             live_in.setdefault((known.course, key), set()).add(code)
     drafts = {lesson.code for lesson in lessons if lesson.is_draft}
+    saved = {lesson.code for lesson in lessons}
+    drafted_in = {
+        (known.course, key): code
+        for code, known in site.items()
+        if code not in saved
+        for key in known.draft_owns - known.owns
+        if known.draft_needs is not None
+    }
     written_in: dict[QuestionName, str] = {}
     for lesson in lessons:
         if lesson.front.status == "retired":
@@ -129,20 +207,31 @@ def _check_keys(lessons: Sequence[ParsedLesson], site: Mapping[str, Known]) -> I
                     f"the key #{question.key} is in use in the live lesson {min(others)}. "
                     "Rename it, or first remove it from that lesson."
                 )
+            elif name in drafted_in and question.key not in held.get(lesson.code, ()):
+                message = (
+                    f"the key #{question.key} is in use in the draft of {drafted_in[name]}. "
+                    "Rename it, or first remove it from that draft."
+                )
             else:
                 continue
             yield Fault(lesson.shown_path, question.line, message)
 
 
 def _check_borrowing(
-    lessons: Sequence[ParsedLesson], site: Mapping[str, Known], unread: Collection[str]
+    lessons: Sequence[ParsedLesson],
+    site: Mapping[str, Known],
+    unread: Collection[str],
+    exported: Collection[str],
 ) -> Iterator[Fault]:
+    owners = {(known.course, key): known for known in site.values() for key in known.owns}
     for lesson in lessons:
         asked = {(lesson.course.code, question.key) for question in lesson.own_questions}
         for question in lesson.questions:
             if not isinstance(question, BorrowedQuestion) or question.lesson_code in unread:
                 continue
             owner = site.get(question.lesson_code)
+            if owner and lesson.shown_path in exported:
+                owner = owners.get((owner.course, question.key), owner)
             if owner is None or question.key not in owner.owns | owner.draft_owns:
                 message = (
                     f"there is no question #{question.key} in a lesson {question.lesson_code}."
@@ -200,8 +289,12 @@ def _check_lending(
     """A question can't leave the text while a lesson that isn't being saved still asks it."""
     live = {(known.course, key) for known in site.values() for key in known.owns}
     orphans = {name: code for code, known in site.items() for name in known.borrows - live}
+    written = live | {(known.course, key) for known in site.values() for key in known.draft_owns}
+    for code, known in site.items():
+        orphans |= dict.fromkeys(known.draft_borrows - written, f"the draft of {code}")
     for lesson in lessons:
-        for key in stored[lesson.code].owns if lesson.code in stored else ():
+        before = stored.get(lesson.code, Known(""))
+        for key in before.owns | before.draft_owns:
             if borrower := orphans.get((lesson.course.code, key)):
                 yield Fault(
                     lesson.shown_path,

@@ -52,6 +52,10 @@ class File:
         return IMAGE_TYPES.get(suffix, other)
 
 
+def fingerprint_text(source: str) -> str:
+    return digest_of(source.strip())[:24]
+
+
 def fingerprint_file(path: str, digest: str) -> str:
     return digest_of([path, digest])[:24]
 

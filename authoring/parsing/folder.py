@@ -20,6 +20,7 @@ from authoring.parsing.files import (
     Opener,
     decode,
     fingerprint_file,
+    fingerprint_text,
 )
 from authoring.parsing.lesson import ParsedLesson, parse_lesson, read_code
 
@@ -43,6 +44,15 @@ class ParsedCourse:
     # Every file that the course keeps, used or not, in its newest form.
     files: dict[str, File] = field(default_factory=dict)
     exported_fingerprints: set[str] = field(default_factory=set)
+
+    @cached_property
+    def unedited_paths(self) -> set[str]:
+        """The shown paths of the lessons that are as an export wrote them."""
+        return {
+            lesson.shown_path
+            for lesson in (*self.lessons, *self.drafts)
+            if fingerprint_text(lesson.source) in self.exported_fingerprints
+        }
 
 
 def is_hidden(path: str) -> bool:

@@ -86,7 +86,7 @@ def test_downloads_survive_the_editor_a_zip_and_an_export(publish, anyone, staff
     course, author = Course.objects.get(), staff("author").user
     edited = lesson("T.1", "Now [b](s.pdf)", status="in_review")
     assert save_lesson_text(Lesson.objects.get().pk, edited, author, based_on=1) == []
-    store_files(course, [File("unlinked.pdf", b"later")], replace=True)
+    store_files(course, [File("unlinked.pdf", b"later")])
 
     assert import_zip(io.BytesIO(export_zip(course)[0]), author).changed == []
     assert [response.content for response in fetch_links(anyone)] == [PDF]
