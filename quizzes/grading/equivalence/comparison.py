@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from flint import arb, fmpq
 
 from quizzes.grading.equivalence.landmarks import is_rational
+from quizzes.grading.equivalence.near_copies import differ_in_one_part
 from quizzes.grading.equivalence.samples import Sample, Space
 from quizzes.grading.equivalence.sampling import Sampler, Trial
 from quizzes.grading.equivalence.work import OutOfWork, Work
@@ -49,7 +50,8 @@ class _Tally:
     """What a run over some trials has shown."""
 
     differs: bool = False
-    agreements: int = 0
+    # The samples at which the values agree to enough digits.
+    agreements: list[Sample] = field(default_factory=list)
     has_value: bool = False
     gap: tuple[Sample, Undefined] | None = None
     failure: NoValue | None = None
@@ -81,7 +83,7 @@ class Key:
         has_whole = any(span.whole for span in self._space.spans.values())
         if self._is_rational and is_rational(formula.expression) and not has_whole:
             self._run(formula, self._valued[:_RATIONAL_TRIALS], tally, work)
-        if tally.agreements < _RATIONAL_TRIALS and not tally.differs:
+        if len(tally.agreements) < _RATIONAL_TRIALS and not tally.differs:
             self._run(formula, self._valued, tally, work)
             if not tally.differs:
                 self._run(formula, self._add_trials(formula, work), tally, work)
@@ -91,9 +93,12 @@ class Key:
             raise tally.failure or Imprecise()
         if tally.differs or (tally.gap and not tally.agreements):
             return Comparison(Relation.DIFFERENT)
+        both = (formula.expression, self.formula.expression)
+        if differ_in_one_part(*both, tally.agreements[:_FEWEST_AGREEMENTS], work):
+            return Comparison(Relation.DIFFERENT)
         if tally.gap:
             return Comparison(Relation.NARROWER, self._describe_gap(formula, *tally.gap, work))
-        if tally.agreements < min(_FEWEST_AGREEMENTS, len(self._valued)):
+        if len(tally.agreements) < min(_FEWEST_AGREEMENTS, len(self._valued)):
             raise Imprecise
         return Comparison(Relation.EQUAL)
 
@@ -106,7 +111,7 @@ class Key:
         samples = [trial.sample for trial in self.trials[: _RATIONAL_TRIALS if rational else None]]
         trials = (Trial(sample, sample.work_out(first, work)) for sample in samples)
         self._run(second, (trial for trial in trials if trial.has_value), tally, work)
-        return not tally.differs and tally.agreements >= _FEWEST_AGREEMENTS
+        return not tally.differs and len(tally.agreements) >= _FEWEST_AGREEMENTS
 
     def is_rounded_in(self, expression: Expression, work: Work) -> bool:
         """Say whether the rounding of a formula's decimals could be all that makes it differ."""
@@ -176,7 +181,8 @@ class Key:
             if not may_be_zero(outcome - trial.outcome):
                 tally.differs = True
                 return
-            tally.agreements += _is_precise(outcome - trial.outcome, trial.outcome)
+            if _is_precise(outcome - trial.outcome, trial.outcome):
+                tally.agreements.append(trial.sample)
 
     def _is_gap(self, failure: Undefined) -> bool:
         """Whole numbers land on the single points that other samples miss: n(n-1)! at n = 0."""

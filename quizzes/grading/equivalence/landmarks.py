@@ -13,7 +13,7 @@ from itertools import islice, pairwise
 from flint import fmpq
 
 from quizzes.grading.equivalence.samples import Outcome, Sample
-from quizzes.grading.equivalence.work import Work
+from quizzes.grading.equivalence.work import COST_OF_COMPILING, Work
 from quizzes.grading.typed.errors import NoValue
 from quizzes.grading.typed.evaluation import Compiled
 from quizzes.grading.typed.expressions import Expression, Number, Operation, list_names, walk
@@ -24,7 +24,6 @@ _SIZES = [fmpq(13, 11) * fmpq(10) ** power for power in (-9, -5, *range(-3, 8), 
 _GRID = sorted(sign * size for size in _SIZES for sign in (-1, 1))
 _HALVINGS = 36
 _MOST_ZEROS = 3
-_COST_OF_COMPILING = 8
 _COST_OF_STEP = 4
 
 Curve = Callable[[fmpq], Outcome]
@@ -52,9 +51,9 @@ def list_inner_parts(formula: Expression, work: Work, *, with_divisors: bool) ->
             found.append((len(nodes), part))
     parts = []
     for size, part in sorted(dict.fromkeys(found), key=lambda item: item[0]):
-        if work.spent + size * _COST_OF_COMPILING > work.allowed // 3:
+        if work.spent + size * COST_OF_COMPILING > work.allowed // 3:
             break
-        work.spend(size * _COST_OF_COMPILING)
+        work.spend(size * COST_OF_COMPILING)
         parts.append(InnerPart(Compiled(part), list_names(part)))
     return parts
 

@@ -82,12 +82,15 @@ class Sample:
     def fix(self, name: str, value: fmpq) -> "Sample":
         return self.change(name, lambda _: value)
 
-    def work_out(self, formula: Compiled, work: Work) -> Outcome:
+    def find_value(self, formula: Compiled, work: Work) -> Real:
         work.spend(_COST_OF_RUN + formula.cost(len(self.points)))
         # A part taken from inside a sum is worked out at the first point.
         variables = {**self.variables, **self.points[0]} if self.points else self.variables
+        return formula.run(variables, self.points)
+
+    def work_out(self, formula: Compiled, work: Work) -> Outcome:
         try:
-            return formula.run(variables, self.points)
+            return self.find_value(formula, work)
         except NoValue as error:
             # Outcomes are kept, and a traceback would keep every frame with them.
             return error.with_traceback(None)

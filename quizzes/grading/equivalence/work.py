@@ -1,5 +1,8 @@
 """Counts the work of marking, so that its limit is the same on every machine and every run."""
 
+# For each number, name and sign of a formula.
+COST_OF_COMPILING = 8
+
 
 class OutOfWork(Exception):
     pass

@@ -9,7 +9,7 @@ _PLAIN = str.maketrans(
         variant: plain
         for plain, variants in {
             "'": "´`ʼʻʹ′‚‛‹›׳",
-            '"': "„‟«»″״「」『』",
+            '"': "„‟«»״「」『』",
             "-": "‒―־",
             "/": "⁄∕",
             ",": "،、",

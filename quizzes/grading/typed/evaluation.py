@@ -8,12 +8,13 @@ from fractions import Fraction
 from flint import arb, fmpq
 
 from quizzes.grading.figures import unit
-from quizzes.grading.typed.errors import Imprecise, NoValue, TooLarge, Undefined, Unreadable
+from quizzes.grading.typed.errors import Imprecise, NoValue, Undefined, Unreadable
 from quizzes.grading.typed.expressions import Expression, Name, Number, Operation
 from quizzes.grading.typed.functions import CONSTANTS, FUNCTIONS, SIGNS, TOTALS
 from quizzes.grading.typed.reals import (
     MAX_BITS,
     Real,
+    find_whole_within,
     is_whole,
     may_be_zero,
     power_with_odd_roots,
@@ -26,7 +27,6 @@ KEPT_DIGITS = 40
 
 # A longer fraction would make an addition cost more than its share, so it becomes an interval.
 _MAX_VARYING_BITS = 768
-_LARGEST_CONSTANT = arb(2) ** 10**6
 _NOISE = arb(2) ** -400
 
 Scope = dict[str, Real]
@@ -183,9 +183,6 @@ def _settle(constant: Real) -> Real:
     """Take a constant for the whole number that it can't be told from: sin(pi) is 0."""
     if isinstance(constant, fmpq):
         return constant
-    if not abs(constant) < _LARGEST_CONSTANT:
-        raise TooLarge
-    if constant.rad() < _NOISE and abs(constant) < 2**MAX_BITS:
-        whole = constant.unique_fmpz()
-        return constant if whole is None else fmpq(whole)
-    return constant
+    is_narrow = constant.rad() < _NOISE and abs(constant) < 2 ** (MAX_BITS - 1)
+    whole = find_whole_within(constant) if is_narrow else None
+    return constant if whole is None else whole

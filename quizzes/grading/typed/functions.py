@@ -21,6 +21,8 @@ class Function:
     inverse: str | None = None
     # The arguments, besides 0, at which its sign changes or its domain ends.
     edges: tuple[int, ...] = ()
+    # Different arguments always give different values.
+    one_to_one: bool = False
     takes_angle: bool = False
     takes_whole_numbers: bool = False
 
@@ -65,7 +67,7 @@ def _inverse(compute: Callable[[Real], Real], *names: str) -> Function:
     """`names` are those of the function that it undoes."""
     short = [f"a{name}" for name in names] + [f"ar{name}" for name in names if name[-1] == "h"]
     long = [f"arc{name}" for name in names[1:]] + [f"Arc{name.title()}" for name in names]
-    return Function(compute, (*short, *long), cost=5, edges=(-1, 1))
+    return Function(compute, (*short, *long), cost=5, edges=(-1, 1), one_to_one=True)
 
 
 _arcsin = _unless(lambda value: magnitude(value) > 1, arb.asin)
@@ -84,11 +86,11 @@ SIGNS = {
 
 FUNCTIONS = {
     "abs": Function(abs, ("fabs",), cost=1),
-    "sqrt": Function(reals.square_root),
+    "sqrt": Function(reals.square_root, one_to_one=True),
     "cbrt": Function(lambda value: reals.power_with_odd_roots(value, fmpq(1, 3)), cost=8),
     "pow": Function(reals.power, ("power",), arguments=2, cost=6),
-    "exp": Function(_of_exponent(arb.exp)),
-    "ln": Function(reals.logarithm, edges=(1,)),
+    "exp": Function(_of_exponent(arb.exp), one_to_one=True),
+    "ln": Function(reals.logarithm, edges=(1,), one_to_one=True),
     # The value, then the base. The grammar turns a `log` with no base into `ln`.
     "log": Function(reals.logarithm, arguments=2, cost=8, edges=(1,)),
     "factorial": Function(reals.factorial, ("fact",), cost=15, takes_whole_numbers=True),
@@ -114,12 +116,14 @@ FUNCTIONS = {
     "arcsec": _inverse(_of_one_over(_arccos), "sec"),
     "arccsc": _inverse(_of_one_over(_arcsin), "csc", "cosec"),
     "arccot": _inverse(_arccot, "cot"),
-    "sinh": Function(_of_exponent(arb.sinh), inverse="arcsinh"),
+    "sinh": Function(_of_exponent(arb.sinh), inverse="arcsinh", one_to_one=True),
     "cosh": Function(_of_exponent(arb.cosh), inverse="arccosh"),
-    "tanh": Function(_of_any(arb.tanh), inverse="arctanh"),
+    "tanh": Function(_of_any(arb.tanh), inverse="arctanh", one_to_one=True),
     "sech": Function(_of_exponent(arb.sech), inverse="arcsech"),
-    "csch": Function(_one_over(_of_exponent(arb.sinh)), ("cosech",), inverse="arccsch"),
-    "coth": Function(_one_over(_of_any(arb.tanh)), inverse="arccoth"),
+    "csch": Function(
+        _one_over(_of_exponent(arb.sinh)), ("cosech",), inverse="arccsch", one_to_one=True
+    ),
+    "coth": Function(_one_over(_of_any(arb.tanh)), inverse="arccoth", one_to_one=True),
     "arcsinh": _inverse(_of_any(arb.asinh), "sinh"),
     "arccosh": _inverse(_arccosh, "cosh"),
     "arctanh": _inverse(_arctanh, "tanh"),

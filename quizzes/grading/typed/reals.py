@@ -45,6 +45,15 @@ def is_whole(value: Real) -> TypeGuard[fmpq]:
     return isinstance(value, fmpq) and value.q == 1
 
 
+def find_whole_within(value: arb) -> fmpq | None:
+    """Return the whole number nearest to the interval's middle, if it is in the interval.
+
+    FLINT's own ways to round end the whole process when the exponent is huge.
+    """
+    whole = fmpq(0 if abs(value.mid()) < 0.25 else round(to_fraction(value)))
+    return whole if may_be_zero(value - whole) else None
+
+
 def magnitude(value: Real) -> Real:
     return cast(Real, abs(value))
 
@@ -68,8 +77,9 @@ def power(base: Real, exponent: Real) -> Real:
     if base == 0 and exponent < 0:
         raise Pole("That divides by zero.")
     if not is_whole(exponent):
-        refuse_if(base < 0 and (isinstance(exponent, fmpq) or not exponent.contains_integer()))
-        return arb(base) ** to_exponent(exponent)
+        interval = to_exponent(exponent)
+        refuse_if(base < 0 and find_whole_within(interval) is None)
+        return arb(base) ** interval
     # The size is judged before the power is computed, so 9^9^9 costs nothing.
     if isinstance(base, fmpq) and max(base.height_bits() - 1, 1) * abs(exponent) <= MAX_BITS:
         return base ** int(exponent.p)

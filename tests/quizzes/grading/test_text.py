@@ -122,3 +122,39 @@ def test_punctuation_counts_where_it_may_be_the_point():
     assert not is_right("word", '"word"')
     assert not is_right('"word"', "word", case_sensitive=True)
     assert not is_right('"word"', "word", mistakes=[{"answer": '"word"', "feedback": "No."}])
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed"),
+    [
+        *(("don't", f"don{mark}t") for mark in "´`ʼ′＇"),
+        *(("İstanbul", "istanbul"), ("İstanbul", "ISTANBUL"), ("Diyarbakır", "DİYARBAKIR")),
+        *(("カタカナ", "ｶﾀｶﾅ"), ("ガラス", "ｶﾞﾗｽ｡"), ("最小二乗法", "最小 二乗法")),
+        *(("least squares", "„least squares“"), ("least squares", "«least squares»")),
+        *(("f''", "f″"), ("°C", "℃"), ("m²", "㎡"), ("1 1/2", "1½"), ("x", "𝑥"), ("12", "١٢")),
+        *(("علي", "علی"), ("لا", "ﻻ"), ("Constanța", "Constanţa"), ("हिन्दी", "हिन्दी।")),
+    ],
+)
+def test_what_differs_only_by_keyboard_makes_no_difference(answer, typed):
+    assert is_right(typed, answer)
+    assert is_right(typed, f"{answer}*", wildcards=True) or typed[0] in "„«"
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed"),
+    [("sık", "sik"), ("ガラス", "ｶﾗｽ"), ("11/2", "1½"), ("ℝ", "R"), ("m2", "㎡")],
+)
+def test_other_letters_and_other_meanings_stay_apart(answer, typed):
+    assert not is_right(typed, answer)
+
+
+def test_keyboard_variants_fold_where_case_matters_too():
+    assert is_right("\u00b5F", "\u03bcF", case_sensitive=True)
+    assert not is_right("istanbul", "İstanbul", case_sensitive=True)
+
+
+def test_an_author_who_lists_a_keyboard_variant_apart_means_the_difference():
+    others = [{"answer": "don´t", "score": "0", "first": True}]
+    assert is_right("don't", "don't", others=others)
+    assert not is_right("don´t", "don't", others=others)
+    assert is_right("don´t", "don't", wildcards=True, others=[{"answer": "*", "score": "0"}])
