@@ -1,10 +1,12 @@
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
+from decimal import Decimal
 from zoneinfo import ZoneInfo
 
 import pytest
-from django.db import IntegrityError, connection
+from django.db import IntegrityError, connection, models
+from django.test.utils import isolate_apps
 
 from accounts.models import Learner
 from common.inserting import Rows, insert
@@ -70,3 +72,36 @@ def test_threads_that_insert_at_once_each_get_their_own_outcome(row):
         outcomes = list(pool.map(send, ids))
     assert outcomes == ["refused" if item == taken else True for item in ids]
     assert Answer.objects.count() == len(set(ids))
+
+
+@isolate_apps("quizzes")
+def test_columns_that_are_left_out_get_what_the_orm_would_give_them(transactional_db):
+    class Sample(models.Model):  # noqa: DJ008
+        name = models.CharField(max_length=9, unique=True)
+        count = models.IntegerField(default=3)
+        note = models.TextField(blank=True)
+        token = models.UUIDField(default=uuid.uuid4)
+        extra = models.JSONField(default=dict)
+        price = models.DecimalField(max_digits=4, decimal_places=2, default=Decimal("1.50"))
+        took = models.DurationField(default=timedelta(days=1, seconds=5))
+        level = models.IntegerField(db_default=7)
+        ended_at = models.DateTimeField(null=True)
+        made_on = models.DateField(auto_now_add=True)
+
+        class Meta:
+            app_label = "quizzes"
+
+    with connection.schema_editor() as editor:
+        editor.create_model(Sample)
+    try:
+        Sample.objects.create(name="orm")
+        insert(Rows(Sample, [{"name": "a"}, {"name": "b"}]))
+        orm, a, b = Sample.objects.order_by("pk").values()
+        own = {name: orm[name] for name in ("id", "name", "token")}
+        assert a | own == b | own == orm
+        assert a["token"] != b["token"]
+        insert(Rows(Sample, [{"name": "a", "count": 4}], replacing=("name",)))
+        assert Sample.objects.values().get(name="a") == a | {"count": 4}
+    finally:
+        with connection.schema_editor() as editor:
+            editor.delete_model(Sample)
