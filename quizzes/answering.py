@@ -1,13 +1,11 @@
 """Marks answers and appends them to the log."""
 
-import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
-from functools import cache, partial
+from functools import cache
 from http import HTTPStatus
-from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
@@ -22,14 +20,20 @@ from quizzes.corrections import Corrections, load_corrections, mark_at_best
 from quizzes.grading.results import GRADER_VERSION, AskAgain, Malformed, Marking, Rating
 from quizzes.log import note_unscheduled
 from quizzes.models import Answer, Mark
+from quizzes.storage_limits import ANSWER_LIMIT
 from quizzes.variants import LoadedVariant, find_variant, load_variants
 
-# For one upload. A thousand ordinary answers take about a second.
-MOST_MARKING_SECONDS = 8
+# Stored fingerprints include these fields, whatever their values. Never add to this set.
+_ALWAYS_IN_FINGERPRINT = frozenset(
+    {"id", "question", "variant", "response"}
+    | {"answered_at", "time_zone", "hints_used", "saw_solution"}
+)
 
 
 @dataclass(frozen=True)
 class Submission:
+    """A new field needs a default, and that default must never change."""
+
     id: UUID
     question: int
     variant: str
@@ -40,8 +44,18 @@ class Submission:
     saw_solution: bool = False
 
     def fingerprint(self) -> str:
+        """Return a hash that tells a retry from another answer with the same id.
+
+        A newer field is left out while it has its default, so that an answer stored before that
+        field existed still matches its retry.
+        """
+        values = {
+            field.name: getattr(self, field.name)
+            for field in fields(self)
+            if field.name in _ALWAYS_IN_FINGERPRINT or getattr(self, field.name) != field.default
+        }
         moment = self.answered_at and self.answered_at.timestamp()
-        return digest_of(vars(self) | {"id": None, "answered_at": moment})
+        return digest_of(values | {"id": None, "answered_at": moment})
 
 
 @dataclass(frozen=True)
@@ -66,7 +80,8 @@ class Receipt:
         return self.variant.kind.follow_up(self.response)
 
 
-Outcome = Receipt | Refusal | Malformed | AskAgain
+Rejection = Refusal | Malformed | AskAgain
+Outcome = Receipt | Rejection
 
 
 @dataclass(frozen=True)
@@ -82,65 +97,79 @@ class NewMark:
 
 
 @dataclass(frozen=True)
-class _New:
-    answer: Row
+class _NewAnswer:
+    """An answer that is marked, and not yet stored."""
+
+    row: Row
     mark: NewMark
     receipt: Receipt
 
 
 def grade(question_id: int, variant_name: str, response: dict[str, Any]) -> Receipt:
     """Mark a response and store nothing. Raises Refusal, Malformed or AskAgain."""
-    variant, marking = mark_at_best(find_variant(question_id, variant_name), response)
-    return _write_receipt(None, build_mark(variant, marking), variant, response)
+    return _mark(question_id, variant_name, response, load_corrections)[1]
 
 
 def submit_answer(learner: Learner, submission: Submission) -> Receipt:
-    """Mark an answer and log it, once however often it is sent."""
+    """Submit one answer, and raise Refusal, Malformed or AskAgain if it isn't kept."""
+    (outcome,) = submit_answers(learner, [submission])
+    if isinstance(outcome, Receipt):
+        return outcome
+    raise outcome
+
+
+def submit_answers(
+    learner: Learner,
+    submissions: Sequence[Submission],
+    is_time_up: Callable[[], bool] = lambda: False,
+) -> list[Outcome]:
+    """Mark answers and log them in one write, each only once however often it is sent.
+
+    `is_time_up` is asked before each marking but the first, so that an upload always gets further.
+    """
+    answer_ids = [submission.id for submission in submissions]
+    # An upload often repeats earlier ones. A single answer is nearly always new, so it saves a
+    # query by looking for a stored copy only if it fails.
+    is_upload = len(submissions) > 1
+    stored = _find_stored(answer_ids) if is_upload else {}
+    if is_upload:
+        load_variants(submission.variant for submission in submissions)
+    get_corrections = cache(load_corrections) if is_upload else load_corrections
+    new: dict[UUID, _NewAnswer] = {}
+    first_positions: dict[UUID, int] = {}
+    rejections: dict[int, Rejection] = {}
+    for position, submission in enumerate(submissions):
+        if submission.id in stored or submission.id in new:
+            continue
+        try:
+            if (new or rejections) and is_time_up():
+                raise _refuse_for_time()
+            new[submission.id] = _prepare(learner, submission, get_corrections)
+            first_positions[submission.id] = position
+        except (Refusal, Malformed, AskAgain) as error:
+            rejections[position] = error
+    refusal = None
     try:
-        # Most answers are new, so this tries first and looks for an earlier copy afterwards.
-        new = _prepare(learner, submission, load_corrections)
-        _append([new])
-    except (Refusal, Malformed, AskAgain, IntegrityError) as error:
-        if earlier := _find_earlier([submission.id]).get(submission.id):
-            return _repeat(earlier, learner, submission)
-        if isinstance(error, IntegrityError) and not Learner.objects.filter(pk=learner.pk).exists():
-            raise Refusal(
-                "not_authenticated",
-                "This token ended while the answer was on its way. Send it with the new token.",
-                status=HTTPStatus.UNAUTHORIZED,
-            ) from error
-        raise
-    return new.receipt
+        stored |= _store(learner, new)
+    except Refusal as error:
+        refusal = error
+    if not is_upload and (refusal or rejections):
+        stored = _find_stored(answer_ids)
 
+    def find_outcome(position: int, submission: Submission) -> Outcome:
+        if mark := stored.get(submission.id):
+            return _repeat(mark, learner, submission)
+        if position in rejections:
+            return rejections[position]
+        if refusal:
+            return refusal
+        first = new[submission.id]
+        if position == first_positions[submission.id]:
+            return first.receipt
+        is_same = first.row["fingerprint"] == submission.fingerprint()
+        return replace(first.receipt, is_new=False) if is_same else _refuse_reused_id()
 
-def submit_answers(learner: Learner, submissions: Sequence[Submission]) -> list[Outcome]:
-    """Give each submission the outcome that it would have had alone, with one write for all."""
-    load_variants(submission.variant for submission in submissions)
-    earlier = _find_earlier([submission.id for submission in submissions])
-    new: dict[UUID, _New] = {}
-    get_corrections = cache(load_corrections)
-    deadline = time.thread_time() + MOST_MARKING_SECONDS
-
-    def take(submission: Submission) -> Receipt:
-        if submission.id in earlier:
-            return _repeat(earlier[submission.id], learner, submission)
-        if first := new.get(submission.id):
-            _check_same(first.answer["fingerprint"] == submission.fingerprint())
-            return replace(first.receipt, is_new=False)
-        if new and time.thread_time() > deadline:
-            message = "This upload took too long to mark, and this answer is left. Send it again."
-            raise Refusal("throttled", message, status=HTTPStatus.TOO_MANY_REQUESTS)
-        new[submission.id] = _prepare(learner, submission, get_corrections)
-        return new[submission.id].receipt
-
-    outcomes = [_catch(take, submission) for submission in submissions]
-    try:
-        # In the order of their ids, so that two uploads of the same answers can't deadlock.
-        _append([new[key] for key in sorted(new, key=attrgetter("int"))])
-    except IntegrityError:
-        # Another device sent one of them meanwhile.
-        return [_catch(partial(submit_answer, learner), submission) for submission in submissions]
-    return outcomes
+    return [find_outcome(position, submission) for position, submission in enumerate(submissions)]
 
 
 def build_mark(variant: LoadedVariant, marking: Marking) -> NewMark:
@@ -154,27 +183,35 @@ def build_mark(variant: LoadedVariant, marking: Marking) -> NewMark:
     )
 
 
-def _catch(submit: Callable[[Submission], Receipt], submission: Submission) -> Outcome:
-    try:
-        return submit(submission)
-    except (Refusal, Malformed, AskAgain) as error:
-        return error
+def _mark(
+    question_id: int,
+    variant_name: str,
+    response: dict[str, Any],
+    get_corrections: Callable[[], Corrections],
+    answer_id: UUID | None = None,
+) -> tuple[NewMark, Receipt]:
+    shown = find_variant(question_id, variant_name)
+    # What is marked is what gets stored, so that a regrade reads the very same response.
+    response = shown.kind.remove_padding(response)
+    variant, marking = mark_at_best(shown, response, get_corrections)
+    mark = build_mark(variant, marking)
+    return mark, Receipt(answer_id, mark.correct, mark.score, mark.parts, variant, response)
 
 
 def _prepare(
     learner: Learner, submission: Submission, get_corrections: Callable[[], Corrections]
-) -> _New:
-    shown = find_variant(submission.question, submission.variant)
-    variant, marking = mark_at_best(shown, submission.response, get_corrections)
+) -> _NewAnswer:
+    mark, receipt = _mark(
+        submission.question, submission.variant, submission.response, get_corrections, submission.id
+    )
     now = timezone.now()
     answered_at = min(submission.answered_at or now, now)
-    mark = build_mark(variant, marking)
-    answer = {
+    row = {
         "id": submission.id,
         "learner_id": learner.pk,
-        "question_id": variant.question_id,
-        "variant_id": variant.id,
-        "response": submission.response,
+        "question_id": receipt.variant.question_id,
+        "variant_id": receipt.variant.id,
+        "response": receipt.response,
         "hints_used": submission.hints_used,
         "saw_solution": submission.saw_solution,
         "answered_at": answered_at,
@@ -182,13 +219,37 @@ def _prepare(
         "received_at": now,
         "fingerprint": submission.fingerprint(),
     }
-    return _New(answer, mark, _write_receipt(submission.id, mark, variant, submission.response))
+    return _NewAnswer(row, mark, receipt)
 
 
-def _append(new: Sequence[_New]) -> None:
-    answers = [item.answer for item in new]
+def _store(learner: Learner, new: Mapping[UUID, _NewAnswer]) -> dict[UUID, Mark]:
+    """Append answers to the log, and return the marks of any that turn out to be there already."""
+    stored: dict[UUID, Mark] = {}
+    if new:
+        ANSWER_LIMIT.reserve(learner, [answer.row["response"] for answer in new.values()])
+    # In the order of their ids, so that two uploads of the same answers can't deadlock.
+    while answer_ids := sorted(new.keys() - stored.keys(), key=int):
+        try:
+            _append([new[answer_id] for answer_id in answer_ids])
+            break
+        except IntegrityError as error:
+            if found := _find_stored(answer_ids):
+                stored |= found
+            elif Learner.objects.filter(pk=learner.pk).exists():
+                raise
+            else:
+                raise Refusal(
+                    "not_authenticated",
+                    "This token ended while the answer was on its way. Send it with the new token.",
+                    status=HTTPStatus.UNAUTHORIZED,
+                ) from error
+    return stored
+
+
+def _append(new: Sequence[_NewAnswer]) -> None:
+    answers = [item.row for item in new]
     marks = [
-        vars(item.mark) | {"answer_id": item.answer["id"], "created_at": item.answer["received_at"]}
+        vars(item.mark) | {"answer_id": item.row["id"], "created_at": item.row["received_at"]}
         for item in new
     ]
     cards = {(answer["learner_id"], answer["question_id"]) for answer in answers}
@@ -197,37 +258,27 @@ def _append(new: Sequence[_New]) -> None:
         insert(Rows(Answer, answers), Rows(Mark, marks), note_unscheduled(cards))
 
 
-def _find_earlier(answer_ids: Sequence[UUID]) -> dict[UUID, Mark]:
+def _find_stored(answer_ids: Collection[UUID]) -> dict[UUID, Mark]:
     """Return the current marks of those answers that are in the log."""
     marks = Mark.objects.filter(answer__in=answer_ids).select_related("answer", "revision")
     return {mark.answer_id: mark for mark in marks.order_by("pk")}
 
 
-def _repeat(mark: Mark, learner: Learner, submission: Submission) -> Receipt:
-    earlier = mark.answer
-    _check_same(
-        earlier.learner_id == learner.pk and earlier.fingerprint == submission.fingerprint()
-    )
+def _repeat(mark: Mark, learner: Learner, submission: Submission) -> Outcome:
+    stored = mark.answer
+    if stored.learner_id != learner.pk or stored.fingerprint != submission.fingerprint():
+        return _refuse_reused_id()
     variant = find_variant(submission.question, submission.variant).under(mark.revision)
-    return _write_receipt(earlier.pk, mark, variant, earlier.response, is_new=False)
+    return Receipt(
+        stored.pk, mark.correct, mark.score, mark.parts, variant, stored.response, is_new=False
+    )
 
 
-def _check_same(is_same: bool) -> None:
-    if not is_same:
-        raise Refusal(
-            "id_conflict",
-            "Another answer has this id. Give each answer a new UUID.",
-            field="id",
-            status=HTTPStatus.CONFLICT,
-        )
+def _refuse_reused_id() -> Refusal:
+    message = "Another answer has this id. Give each answer a new UUID."
+    return Refusal("id_conflict", message, field="id", status=HTTPStatus.CONFLICT)
 
 
-def _write_receipt(
-    answer_id: UUID | None,
-    mark: Mark | NewMark,
-    variant: LoadedVariant,
-    response: dict[str, Any],
-    *,
-    is_new: bool = True,
-) -> Receipt:
-    return Receipt(answer_id, mark.correct, mark.score, mark.parts, variant, response, is_new)
+def _refuse_for_time() -> Refusal:
+    message = "This upload took too long to mark, and this answer is left. Send it again."
+    return Refusal("throttled", message, status=HTTPStatus.TOO_MANY_REQUESTS)

@@ -7,12 +7,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Learner
-from common.inserting import insert
-from quizzes.log import note_unscheduled
+from quizzes.log import request_replay
 from quizzes.models import Event
+from quizzes.storage_limits import EVENT_LIMIT
 
 
-@transaction.atomic
 def log_event(
     learner: Learner,
     kind: Event.Kind,
@@ -22,16 +21,19 @@ def log_event(
     detail: dict[str, Any] | None = None,
     happened_at: datetime | None = None,
 ) -> None:
+    """Raises Refusal if the learner has no room left for it."""
+    EVENT_LIMIT.reserve(learner, [detail or {}])
     now = timezone.now()
     moment = min(happened_at or now, now)
-    Event.objects.create(
-        learner=learner,
-        kind=kind,
-        question_id=question_id,
-        lesson_id=lesson_id,
-        detail=detail or {},
-        happened_at=moment,
-        study_date=learner.study_date_at(moment),
-    )
-    if question_id is not None:
-        insert(note_unscheduled([(learner.pk, question_id)]))
+    with transaction.atomic():
+        Event.objects.create(
+            learner=learner,
+            kind=kind,
+            question_id=question_id,
+            lesson_id=lesson_id,
+            detail=detail or {},
+            happened_at=moment,
+            study_date=learner.study_date_at(moment),
+        )
+        if question_id is not None:
+            request_replay([(learner.pk, question_id)])

@@ -9,7 +9,6 @@ from uuid import UUID
 from django.db.models import OuterRef, QuerySet, Subquery, TextField, UUIDField, Value
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast, Replace
-from django.utils import timezone
 
 from common.inserting import Rows
 from quizzes.grading.results import Rating
@@ -133,10 +132,14 @@ def list_marked(answers: Sequence[Answer]) -> list[MarkedAnswer]:
     ]
 
 
-def note_unscheduled(cards: Iterable[CardKey]) -> Rows:
-    """Return the rows to insert together with whatever puts these cards behind the log."""
-    now = timezone.now()
-    return Rows(
-        Unscheduled,
-        [{"learner_id": who, "question_id": what, "since": now} for who, what in cards],
+def request_replay(cards: Iterable[CardKey]) -> None:
+    """Note that cards are behind the log. Call it in the transaction that puts them behind."""
+    Unscheduled.objects.bulk_create(
+        Unscheduled(learner_id=learner, question_id=question) for learner, question in cards
     )
+
+
+def note_unscheduled(cards: Iterable[CardKey]) -> Rows:
+    """Return the rows that `request_replay` would write, for callers that use `insert`."""
+    rows = [{"learner_id": learner, "question_id": question} for learner, question in cards]
+    return Rows(Unscheduled, rows)

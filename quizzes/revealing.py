@@ -1,4 +1,4 @@
-"""Hints and solutions on request. Anyone may ask; Review needs to know who did."""
+"""Hints and solutions on request. Anyone may ask. A learner's request is logged, for Review."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ def reveal_solution(
 ) -> Revealed:
     """Return the solution, drawn beside the given response or else the learner's latest."""
     if learner:
-        draft = variant.kind.take_draft(response or {})
+        draft = variant.kind.take_draft(variant.kind.remove_padding(response or {}))
         detail = {"draft": draft} if draft else {}
         log_event(learner, Event.Kind.SOLUTION, question_id=variant.question_id, detail=detail)
         if response is None:

@@ -20,14 +20,14 @@ def rebuild_cards() -> int:
     while learner_ids := list(all_ids.filter(pk__gt=last_id)[:LEARNERS_AT_ONCE]):
         cards = list_cards_to_replay(*learner_ids)
         for start in range(0, len(cards), BATCH_SIZE):
-            _request_replay(cards[start : start + BATCH_SIZE])
+            _queue(cards[start : start + BATCH_SIZE])
             catch_up(*learner_ids)
         count, last_id = count + len(learner_ids), learner_ids[-1]
     return count
 
 
 @transaction.atomic
-def _request_replay(cards: Sequence[CardKey]) -> None:
+def _queue(cards: Sequence[CardKey]) -> None:
     # A learner may have been deleted since their cards were listed.
     present = {row[0] for row in lock_learners(list({learner for learner, _ in cards}))}
     insert(note_unscheduled(card for card in cards if card[0] in present))

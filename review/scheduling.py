@@ -18,7 +18,7 @@ from common.inserting import Rows, insert
 from common.prepared import prepared
 from quizzes.grading.kinds.registry import KINDS
 from quizzes.history import History
-from quizzes.log import ANSWER_COLUMNS, EVENT_COLUMNS, CardKey, build_histories, note_unscheduled
+from quizzes.log import ANSWER_COLUMNS, EVENT_COLUMNS, CardKey, build_histories
 from quizzes.models import Answer, Event, Unscheduled
 from review.models import Card
 from review.replay import CardState, Preferences, replay
@@ -44,11 +44,6 @@ def list_cards_to_replay(*learner_ids: int) -> list[CardKey]:
     answered = Answer.objects.filter(learner__in=learner_ids).values_list("learner", "question")
     held = Card.objects.filter(learner__in=learner_ids).values_list("learner", "question")
     return sorted(answered.union(held))
-
-
-def mark_all_unscheduled(learner_id: int) -> None:
-    """Have all of a learner's cards replayed at the next catch-up."""
-    insert(note_unscheduled(list_cards_to_replay(learner_id)))
 
 
 def replay_cards(cards: Collection[CardKey]) -> dict[CardKey, CardState | None]:

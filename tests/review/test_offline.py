@@ -218,16 +218,3 @@ def test_a_real_anki_log_gives_the_cards_that_fsrs_gives(publish, learner):
         moved = abs((datetime.fromisoformat(ours["due"]).date() - theirs.due.date()).days)
         interval = (theirs.due - theirs.last_review).days
         assert moved <= (0 if interval < 3 else 1 + interval // 20)
-
-
-def test_an_upload_that_takes_too_long_keeps_a_part_and_asks_for_the_rest_again(
-    learner, asked, monkeypatch
-):
-    monkeypatch.setattr("quizzes.answering.MOST_MARKING_SECONDS", -1)
-    body = {"answers": [answer_body(asked["seven"], {"value": "7"}) for _ in range(3)]}
-    uploads = [learner.post("answers/batch/", body)["results"] for _ in range(3)]
-    assert [[item["status"] for item in results] for results in uploads] == [
-        [201, 429, 429],
-        [200, 201, 429],
-        [200, 200, 201],
-    ]
