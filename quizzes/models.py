@@ -139,7 +139,11 @@ class Answer(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["learner", "question"], name="answers_of_a_card"),
+            # In full, so that finding a study date's first answer to a question needs no scan.
+            models.Index(
+                fields=["learner", "question", "study_date", "answered_at", "id"],
+                name="answers_of_a_card",
+            ),
             models.Index(fields=["learner", "answered_at"], name="answers_of_a_learner"),
         ]
 
@@ -204,7 +208,10 @@ class Event(models.Model):
     study_date = models.DateField()
 
     class Meta:
-        indexes = [models.Index(fields=["learner", "question"], name="events_of_a_card")]
+        indexes = [
+            models.Index(fields=["learner", "question", "study_date"], name="events_of_a_card"),
+            models.Index(fields=["learner", "kind"], name="events_of_a_kind"),
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=Q(question__isnull=False) | Q(lesson__isnull=False),

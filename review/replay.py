@@ -37,6 +37,10 @@ def rate(answer: PastAnswer) -> Rating:
     return Rating.HARD if answer.hints_used else Rating.GOOD
 
 
+def is_remembered(answer: PastAnswer) -> bool:
+    return rate(answer) is not Rating.AGAIN
+
+
 def pick_reviews(answers: Iterable[PastAnswer]) -> Iterator[PastAnswer]:
     """Yield the answers that move a card: the first of each study date."""
     reviewed_on = date.min

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from accounts.models import Learner
-from quizzes.grading.results import Rating
 from review.queue import load_queue
-from review.replay import pick_reviews, rate
+from review.replay import is_remembered, pick_reviews
 from review.scheduling import catch_up, load_histories
 
 
@@ -30,7 +29,7 @@ def summarise_today(learner: Learner) -> Summary:
     remembered = missed = 0
     for card in cards:
         reviews = list(pick_reviews(histories[card].counted_answers))
-        if reviews and rate(reviews[-1]) is Rating.AGAIN:
+        if reviews and not is_remembered(reviews[-1]):
             missed += 1
         # A question that is right when first met in its lesson hasn't been in Review yet.
         elif len(reviews) > 1:

@@ -24,6 +24,8 @@ DRIFT_VARIANCE = 1e-7
 
 FEATURE_COUNT = 18
 
+ABILITY = "ability"
+
 # The learner that an estimate is about, if any, and its name.
 Key = tuple[Hashable, str]
 
@@ -38,7 +40,7 @@ class Encounter:
     def list_keys(self) -> list[Key]:
         question, skill = f"question {self.question}", f"skill {self.skill}"
         return [
-            (self.learner, "ability"),
+            (self.learner, ABILITY),
             (self.learner, skill),
             (None, question),
             (None, skill),
@@ -78,16 +80,35 @@ class LearnerModel:
         features = self._describe(encounter)
         predicted = self._predict(features)
         self._update_regression(features, correct)
-        residual = correct - _logistic(features[0])
-        for estimate in (self.estimates[key] for key in encounter.list_keys()):
+        self._update_estimates(encounter.list_keys(), encounter.day, correct, features[0])
+        return predicted
+
+    def learn_about_learner(
+        self, encounter: Encounter, correct: bool, shared_rating: float
+    ) -> None:
+        """Move the learner's own estimates as `learn` would have, and nothing that is shared."""
+        own_keys = [key for key in encounter.list_keys() if key[0] is not None]
+        rating = self.estimates[encounter.learner, ABILITY].rating + shared_rating
+        self._update_estimates(own_keys, encounter.day, correct, rating)
+
+    def add_up_shared_ratings(self, encounter: Encounter) -> float:
+        return sum(self.estimates[key].rating for key in encounter.list_keys() if key[0] is None)
+
+    def is_out_of_order(self, encounter: Encounter) -> bool:
+        """Whether it has already learned from a later day, or from this question on this day."""
+        learner, *_, own_question = (self.estimates[key] for key in encounter.list_keys())
+        return learner.last_day > encounter.day or own_question.last_day == encounter.day
+
+    def _update_estimates(self, keys: list[Key], day: int, correct: bool, rating: float) -> None:
+        residual = correct - _logistic(rating)
+        for estimate in (self.estimates[key] for key in keys):
             estimate.rating += ELO_STEP / (1 + ELO_SLOWING * estimate.seen) * residual
             estimate.seen += 1
             estimate.fast_residuals = FAST_DECAY * estimate.fast_residuals + residual
             estimate.slow_residuals = SLOW_DECAY * estimate.slow_residuals + residual
-            same_day = estimate.last_day == encounter.day
+            same_day = estimate.last_day == day
             estimate.day_residuals = SLOW_DECAY * estimate.day_residuals * same_day + residual
-            estimate.last_day = encounter.day
-        return predicted
+            estimate.last_day = day
 
     def _describe(self, encounter: Encounter) -> NDArray[np.float64]:
         learner, own_skill, question, skill, own_question = (

@@ -16,6 +16,9 @@ class Prediction(models.Model):
     )
     probability = models.FloatField()
     correct = models.BooleanField(help_text="Right, and without having seen the solution.")
+    shared_rating = models.FloatField(
+        default=0, help_text="The ratings of the question and its lesson at that time, added up."
+    )
 
     def __str__(self) -> str:
         return f"{self.probability:.0%}"
@@ -53,12 +56,35 @@ class Estimate(models.Model):
         return self.name
 
 
+class OutdatedEstimates(models.Model):
+    """Says that a learner's own estimates don't follow their answers in order of time.
+
+    That happens when answers are uploaded late, or come from a merged guest.
+    """
+
+    learner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"outdated estimates of learner {self.learner_id}"
+
+
 class Weights(models.Model):
-    """The model's one regression."""
+    """The model's one regression, and how far its training has come."""
 
     weights = models.JSONField()
     covariance = models.JSONField()
-    learned_until = models.DateTimeField(null=True)
+    learned_until = models.DateTimeField(
+        null=True, help_text="Every answer that was received before this has been read."
+    )
+    resume_at = models.DateTimeField(
+        null=True, help_text="How far it has read into answers that are too recent to be sure of."
+    )
+    is_forgetting = models.BooleanField(
+        default=False, help_text="It is deleting what it learned, in order to start again."
+    )
+    regrades = models.PositiveIntegerField(
+        default=0, help_text="How many regrades had changed marks when it last started again."
+    )
     turns = models.PositiveBigIntegerField(default=0, help_text="How many batches it has learned.")
 
     class Meta:

@@ -38,9 +38,13 @@ class StoredModel(LearnerModel):
         )
         old, new = [], []
         for key, estimate in self.estimates.items():
-            row = {"learner_id": key[0], "name": key[1], **vars(estimate)}
+            row = write_estimate(key, estimate)
             if key in self._row_ids:
                 old.append(row | {"id": self._row_ids[key]})
             else:
                 new.append(row)
         insert(Rows(Estimate, old, replacing=("id",)), Rows(Estimate, new))
+
+
+def write_estimate(key: Key, estimate: learner_model.Estimate) -> dict[str, object]:
+    return {"learner_id": key[0], "name": key[1], **vars(estimate)}

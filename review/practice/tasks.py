@@ -1,13 +1,15 @@
+import time
+
 from celery import shared_task
 
-from review.practice.training import learn_from_new_answers
+from review.practice.training import take_turn
 
-# Bounded, so that a backlog doesn't keep the embedded timer from its other jobs.
-BATCHES_PER_TURN = 4
+# Bounded, so that a backlog doesn't keep a worker from its other jobs.
+SECONDS_PER_RUN = 2
 
 
 @shared_task
 def train_learner_model() -> None:
-    for _ in range(BATCHES_PER_TURN):
-        if not learn_from_new_answers():
-            return
+    deadline = time.monotonic() + SECONDS_PER_RUN
+    while take_turn() and time.monotonic() < deadline:
+        pass

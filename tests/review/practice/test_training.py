@@ -74,10 +74,10 @@ def test_of_two_trainers_at_once_only_one_keeps_its_work(learner, asked, monkeyp
 
     def be_overtaken(weights, batch):
         monkeypatch.setattr(training, "_learn", learn)
-        training.learn_from_new_answers()
+        training.take_turn()
         return learn(weights, batch)
 
     monkeypatch.setattr(training, "_learn", be_overtaken)
-    training.learn_from_new_answers()
+    training.take_turn()
     assert Prediction.objects.count() == 1
     assert set(Estimate.objects.values_list("seen", flat=True)) == {1}
