@@ -133,6 +133,7 @@ SECTIONS: dict[str, tuple[str, Callable[[QuerySet[Any]], Iterable[Row]]]] = {
     ),
     "review.Card.learner": ("cards", lambda rows: _export_rows(rows, **_QUESTION_NAMES)),
     "feedback.Report.learner": ("reports", _export_reports),
+    "practice.OutdatedEstimates.learner": ("estimates_to_repair", _export_rows),
     "practice.Estimate.learner": ("estimates", _export_rows),
     "accounts.Token.learner": (
         "devices",

@@ -7,9 +7,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, UniqueConstraint
 
 from accounts.models import Learner
-from common.inserting import insert
-from quizzes.log import note_unscheduled
+from quizzes.log import request_replay
 from records.relations import Relation, list_relations
+from review.practice.models import OutdatedEstimates
 
 # These are deleted with the guest. Every other row that points at the guest is moved.
 NOT_MOVED = {
@@ -21,6 +21,7 @@ NOT_MOVED = {
     # These are worked out again from the merged log.
     "review.Card.learner",
     "quizzes.Unscheduled.learner",
+    "practice.OutdatedEstimates.learner",
 }
 
 
@@ -35,7 +36,8 @@ def merge_guest(guest: Learner, account: Learner) -> None:
     for relation in list_relations():
         if relation.name not in NOT_MOVED:
             _select_movable(relation, guest, account).update(**{relation.field.name: account})
-    insert(note_unscheduled((account.pk, question_id) for question_id in questions))
+    request_replay((account.pk, question_id) for question_id in questions)
+    OutdatedEstimates.objects.create(learner=account)
     guest.delete()
 
 

@@ -6,7 +6,8 @@ from django.db import transaction
 
 from accounts.models import Learner
 from common.refusal import Refusal
-from review.scheduling import mark_all_unscheduled
+from quizzes.log import request_replay
+from review.scheduling import list_cards_to_replay
 
 _MOVE_DUE_DATES = {"retention", "longest_interval_days"}
 
@@ -20,4 +21,4 @@ def change_preferences(learner: Learner, values: Mapping[str, object]) -> None:
         setattr(learner, name, values[name])
     learner.save(update_fields=changed)
     if changed & _MOVE_DUE_DATES:
-        mark_all_unscheduled(learner.pk)
+        request_replay(list_cards_to_replay(learner.pk))

@@ -13,12 +13,14 @@ from django.utils import timezone
 from accounts.guessing import remember_address
 from accounts.mailing.outbox import queue_letter
 from accounts.models import Learner
+from quizzes.log import request_replay
 from quizzes.models import Event
 from records import exporting
 from records.merging import NOT_MOVED
 from records.relations import list_relations
+from review.practice.models import OutdatedEstimates
 from review.practice.tasks import train_learner_model
-from review.scheduling import mark_all_unscheduled
+from review.scheduling import list_cards_to_replay
 from tests.accounts.people import PASSWORD, sign_up
 from tests.config.operations.scene import Scene
 from tests.support.content import RIGHT
@@ -38,7 +40,8 @@ def scene(publish):
     scene = Scene(publish)
     owner = scene.owner
     train_learner_model()
-    mark_all_unscheduled(owner.pk)
+    request_replay(list_cards_to_replay(owner.pk))
+    OutdatedEstimates.objects.create(learner=owner)
     remember_address(owner, "192.0.2.1")
     queue_letter(owner.email, "Hello", "A secret link", learner_id=owner.pk)
     owner.groups.add(Group.objects.get(name="teacher"))
@@ -75,7 +78,8 @@ def test_a_merge_moves_every_row_but_the_ways_in_and_what_is_derived(scene):
     api.post("auth/merge/", {"guest_token": scene.api.token}, 204)
     assert api.all("review/cards/") == cards
     gained = {name: count - own[name] for name, count in count_rows(account).items()}
-    assert gained == before | dict.fromkeys(NOT_MOVED, 0) | {"review.Card.learner": len(cards)}
+    derived = {"review.Card.learner": len(cards), "practice.OutdatedEstimates.learner": 1}
+    assert gained == before | dict.fromkeys(NOT_MOVED, 0) | derived
     assert not any(count_rows(scene.owner).values())
 
 

@@ -53,11 +53,23 @@ class Kind(Settings):
     # The settings that decide a mark without changing what was asked.
     marking_settings: ClassVar[frozenset[str]] = frozenset({"answer", "figures", "tolerance"})
 
+    # The parts of a response that are sets of keys, where a repeat means nothing.
+    key_parts: ClassVar[frozenset[str]] = frozenset({"choice", "ticked"})
+
     stars: Annotated[int, Field(ge=1, le=3)] | None = None
 
     def show(self, seed: str) -> Face:
         """`seed` differs between variants, and orders whatever is shuffled."""
         raise NotImplementedError
+
+    def remove_padding(self, response: Response) -> dict[str, Any]:
+        """Return the response as it is marked and stored: without what can't affect the mark.
+
+        It hasn't been checked yet, so anything of the wrong shape is left for `mark` to refuse.
+        """
+        return {
+            name: _remove_padding(value, name in self.key_parts) for name, value in response.items()
+        }
 
     def mark(self, response: Response) -> Marking:
         """Raises Malformed or AskAgain where there is no mark to give."""
@@ -98,6 +110,16 @@ class Kind(Settings):
     def draw_variants(self, seed: str) -> list[dict[str, Any]]:
         """The settings that change in each variant after the author's own."""
         return []
+
+
+def _remove_padding(value: object, is_keys: bool) -> object:
+    if isinstance(value, str):
+        return value.strip()
+    if not isinstance(value, list):
+        return value
+    if is_keys:
+        return list(dict.fromkeys(value)) if all(isinstance(key, str) for key in value) else value
+    return [item.strip() if isinstance(item, str) else item for item in value]
 
 
 def check_parts(response: Response, names: Sequence[str], optional: Sequence[str] = ()) -> None:
