@@ -1,6 +1,6 @@
 // Calls to the public API.
 
-import * as storage from "./storage.js";
+import { endToken, getToken, isLeaving } from "./owner.js";
 
 const ROOT = "/api/v1/";
 const PATIENCE_MS = 20_000;
@@ -23,13 +23,23 @@ export class Problem extends Error {
   }
 }
 
-export const getToken = () => storage.read("token");
+export { getToken };
+
+/** What a request fails with once the learner that it was for has gone. */
+export function loggedOut() {
+  const detail = "You have been logged out on this device. Log in first.";
+  return new Problem({ status: 401, code: "bad_token", detail });
+}
 
 /** The time, by the server's clock if this device's is far out. */
 export const now = () => new Date(Date.now() + skewMs).toISOString();
 
-export async function call(method, path, body, { anonymous = false, keepalive = false } = {}) {
-  const token = anonymous ? null : getToken();
+export async function call(method, path, body, options = {}) {
+  const { anonymous = false, keepalive = false, token = anonymous ? null : getToken() } = options;
+  if (isLeaving()) throw loggedOut();
+  // AbortSignal.timeout would do, but Safari has it only from version 16.
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
   let response, reply;
   try {
     response = await fetch(ROOT + path, {
@@ -39,27 +49,25 @@ export async function call(method, path, body, { anonymous = false, keepalive = 
         ...(body && { "Content-Type": "application/json" }),
       },
       body: body && JSON.stringify(body),
-      credentials: "omit",
+      credentials: "same-origin",
       cache: "no-store",
       keepalive,
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: patience.signal,
     });
     const text = await response.text();
     reply = response.status === 204 || response.status === 202 ? null : JSON.parse(text);
   } catch {
     const detail = "The server can’t be reached. Check your connection, and try again.";
     throw new Problem({ code: "offline", detail });
+  } finally {
+    clearTimeout(timer);
   }
   const skew = Date.parse(response.headers.get("Date")) - Date.now();
   skewMs = Math.abs(skew) > TOLERATED_SKEW_MS ? skew : 0;
   if (response.ok) return reply;
   if (reply.code === "bad_token") {
-    // Another tab may have replaced the token since this request left.
-    if (getToken() === token) {
-      storage.remove("token");
-      storage.write("loggedOut", true);
-    }
-    reply = { code: reply.code, detail: "You have been logged out on this device." };
+    endToken(token);
+    throw loggedOut();
   }
   throw new Problem({ ...reply, status: response.status });
 }

@@ -40,6 +40,11 @@ export function announce(text, { add = false } = {}) {
   fill(region, add && [...region.children], el("p", text));
 }
 
+/** The page rewrites an error that is marked `data-offline` once the connection is back. */
+export function drawError(error) {
+  return el("p.error", { "data-offline": error.code === "offline" }, error.message);
+}
+
 /**
  * Wrap a handler so that it runs once at a time, and its failure is written in `output`.
  * The control isn't disabled meanwhile, because that would drop the keyboard's focus.
@@ -56,7 +61,7 @@ export function guard(output, work) {
     try {
       await work(event);
     } catch (error) {
-      fill(output, el("p.error", error.message));
+      fill(output, drawError(error));
       if (!error.expected) throw error;
     } finally {
       busy = false;

@@ -1,9 +1,11 @@
 // Answers and lesson events that the server doesn't have yet: those given while the connection was
 // down, and all of those given in "this browser only".
 
-import { Problem, now, post } from "./api.js";
+import { Problem, loggedOut, now, post } from "./api.js";
+import { own, watchLearner } from "./owner.js";
 import { ensureLearner, isBrowserOnly } from "./session.js";
 import * as storage from "./storage.js";
+import { newUuid } from "./uuid.js";
 
 const BATCH_SIZE = 50;
 const RETRY_MS = 15_000;
@@ -15,20 +17,22 @@ const awaited = new Map();
 let flushing = null;
 let retry = 0;
 
+addEventListener("storage", () => {
+  if ([...awaited.keys()].some((id) => !own.read(`answer.${id}`))) retryLater(0);
+});
+
 /** Each is `{body, lesson, key}`, with a `mark` or else the `question` and perhaps a `fault`. */
 export function listAnswers() {
-  return storage
-    .list("answer.")
-    .sort((a, b) => a.body.answered_at.localeCompare(b.body.answered_at));
+  return own.list("answer.").sort((a, b) => a.body.answered_at.localeCompare(b.body.answered_at));
 }
 
 export const listUnsent = () =>
   listAnswers().filter((entry) => !entry.fault && !sending.has(entry.body.id));
 export const listRefused = () => listAnswers().filter((entry) => entry.fault);
-export const discard = (entry) => storage.remove(`answer.${entry.body.id}`);
+export const discard = (entry) => own.remove(`answer.${entry.body.id}`);
 
 export function listEvents() {
-  return storage.list("event.").sort((a, b) => a.happened_at.localeCompare(b.happened_at));
+  return own.list("event.").sort((a, b) => a.happened_at.localeCompare(b.happened_at));
 }
 
 /**
@@ -52,9 +56,8 @@ export async function sendAnswer(question, response, help, onLate) {
       discard(entry);
       throw error;
     }
-    awaited.set(body.id, { entry, onLate });
-    // An ended token has been dropped by now, so a new guest can take the answer at once.
-    retryLater(error.status === 401 ? 0 : RETRY_MS);
+    awaitOutcome(entry, onLate);
+    retryLater();
     return null;
   } finally {
     sending.delete(body.id);
@@ -62,10 +65,15 @@ export async function sendAnswer(question, response, help, onLate) {
   }
 }
 
+/** Have `onLate` get the receipt, or the Problem, of an answer that waits. */
+export function awaitOutcome(entry, onLate) {
+  awaited.set(entry.body.id, { entry, onLate });
+}
+
 /** Note that a lesson is `read`, `known` or `not_known`, or keep a local `visit`. */
 export function keepEvent(lesson, kind, block) {
   const slot = kind === "not_known" ? "known" : kind;
-  storage.write(`event.${slot}.${lesson}`, { lesson, kind, block, happened_at: now() });
+  own.write(`event.${slot}.${lesson}`, { lesson, kind, block, happened_at: now() });
 }
 
 /** Send whatever waits. Resolves to whether nothing is left. */
@@ -76,32 +84,45 @@ export function flush() {
 }
 
 async function sendAll() {
+  const countWaiting = () => listWaiting().length + listEvents().length;
+  const before = countWaiting();
   try {
-    await (isBrowserOnly() ? markWaiting() : upload());
+    await (isBrowserOnly() ? markWaiting(watchLearner()) : upload(watchLearner()));
     return true;
   } catch (error) {
     if (!error.expected) throw error;
     retryLater();
     return false;
+  } finally {
+    if (countWaiting() < before) document.dispatchEvent(new Event("slopewise:sent"));
   }
 }
 
-async function deliver(entry) {
+/** Post, unless someone else has logged in on this page since the body was read from the outbox. */
+async function postFor(isSameLearner, path, body, options) {
+  if (!isSameLearner()) throw loggedOut();
+  const reply = await post(path, body, options);
+  if (!isSameLearner()) throw loggedOut();
+  return reply;
+}
+
+async function deliver(entry, isSameLearner = watchLearner()) {
   if (isBrowserOnly()) {
     const { question, variant, response } = entry.body;
-    const receipt = await post("grade/", { question, variant, response }, { anonymous: true });
+    const shown = { question, variant, response };
+    const receipt = await postFor(isSameLearner, "grade/", shown, { anonymous: true });
     keep({ ...entry, question: undefined, mark: { ...receipt, solution_html: null } });
     return receipt;
   }
   await ensureLearner();
-  const receipt = await post("answers/", entry.body);
+  const receipt = await postFor(isSameLearner, "answers/", entry.body);
   discard(entry);
   return receipt;
 }
 
-async function markWaiting() {
+async function markWaiting(isSameLearner) {
   for (const entry of listWaiting().filter((item) => !item.mark)) {
-    const outcome = await deliver(entry).catch((error) => {
+    const outcome = await deliver(entry, isSameLearner).catch((error) => {
       if (error.passing || !error.expected) throw error;
       return error;
     });
@@ -109,12 +130,13 @@ async function markWaiting() {
   }
 }
 
-async function upload() {
+async function upload(isSameLearner) {
   const entries = listWaiting();
   if (entries.length || listEvents().length) await ensureLearner();
   while (entries.length) {
     const batch = entries.splice(0, BATCH_SIZE);
-    const { results } = await post("answers/batch/", { answers: batch.map((item) => item.body) });
+    const answers = batch.map((item) => item.body);
+    const { results } = await postFor(isSameLearner, "answers/batch/", { answers });
     for (const [at, result] of results.entries()) {
       const outcome = result.status < 300 ? result : new Problem(result);
       if (outcome.passing) throw outcome;
@@ -122,19 +144,20 @@ async function upload() {
       settle(batch[at], outcome);
     }
   }
-  await uploadEvents();
-  if (storage.listKeys("lesson.").length) storage.remove(...storage.listKeys("lesson."));
+  await uploadEvents(isSameLearner);
+  if (own.listKeys("lesson.").length) own.remove(...own.listKeys("lesson."));
 }
 
-async function uploadEvents() {
-  for (const key of storage.listKeys("event.")) {
-    const { lesson, ...event } = storage.read(key) ?? {};
+async function uploadEvents(isSameLearner) {
+  for (const key of own.listKeys("event.")) {
+    const { lesson, ...event } = own.read(key) ?? {};
     if (!lesson) continue;
-    await post(`lessons/${encodeURIComponent(lesson)}/events/`, event).catch((error) => {
-      // The lesson or the block has gone, and there is nothing to ask the learner again.
-      if (error.passing || !error.expected) throw error;
+    const path = `lessons/${encodeURIComponent(lesson)}/events/`;
+    await postFor(isSameLearner, path, event).catch((error) => {
+      // The lesson or the block has gone or is locked, and there is nothing to ask the learner again.
+      if (error.passing || !error.expected || error.code === "storage_full") throw error;
     });
-    if (storage.read(key)?.happened_at === event.happened_at) storage.remove(key);
+    if (own.read(key)?.happened_at === event.happened_at) own.remove(key);
   }
 }
 
@@ -159,19 +182,10 @@ function settle(entry, outcome) {
 }
 
 function keep(entry) {
-  storage.write(`answer.${entry.body.id}`, entry);
+  own.write(`answer.${entry.body.id}`, entry);
 }
 
 function retryLater(delayMs = RETRY_MS) {
   clearTimeout(retry);
   retry = setTimeout(flush, delayMs);
-}
-
-/** crypto.randomUUID is missing on plain HTTP, which a classroom's server may well use. */
-function newUuid() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  bytes[6] = (bytes[6] & 0x0f) | 0x40;
-  bytes[8] = (bytes[8] & 0x3f) | 0x80;
-  const hex = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-  return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }

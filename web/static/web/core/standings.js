@@ -2,9 +2,9 @@
 
 import { get, getAll, getToken } from "./api.js";
 import { el } from "./dom.js";
+import { showDueCount } from "./due.js";
 import { listAnswers, listEvents } from "./outbox.js";
-import { showDueCount } from "./site.js";
-import * as storage from "./storage.js";
+import { own } from "./owner.js";
 
 const NAMES = {
   locked: "Locked",
@@ -26,8 +26,8 @@ export function drawState({ state, already_known: alreadyKnown }) {
 
 /** Without the server, a lesson's progress can be counted only from a list of its questions. */
 export function noteQuestions(code, questionIds, completed) {
-  const before = storage.read(`lesson.${code}`);
-  storage.write(`lesson.${code}`, { questionIds, completed: completed || before?.completed });
+  const before = own.read(`lesson.${code}`);
+  own.write(`lesson.${code}`, { questionIds, completed: completed || before?.completed });
 }
 
 let outlines = null;
@@ -63,7 +63,7 @@ function addLocalWork(standings) {
     ...events.filter((event) => event.kind === "visit").map((event) => event.lesson),
   ]);
   for (const lesson of lessons.values()) {
-    const { questionIds = [], completed } = storage.read(`lesson.${lesson.code}`) ?? {};
+    const { questionIds = [], completed } = own.read(`lesson.${lesson.code}`) ?? {};
     const count = questionIds.filter((id) => known.has(id)).length;
     lesson.questions_known = Math.max(lesson.questions_known, count);
     if (!isDone(lesson) && (completed || (count && count === questionIds.length))) {

@@ -1,8 +1,14 @@
 // What this browser keeps. Each record has a key of its own, so two tabs never overwrite a list.
 
+import { readPageState, writePageState } from "./page-state.js";
+
 const PREFIX = "slopewise.";
-// Holds what the browser refused to store, for as long as the page is open.
-const unsaved = new Map();
+// Holds what the browser refused to store, for as long as the page is in the tab's history.
+const unsaved = new Map(
+  readPageState("unsaved")?.filter(([key]) => !attempt(() => localStorage.getItem(PREFIX + key))),
+);
+let hadUnsaved = unsaved.size > 0;
+let depth = 0;
 
 export const changes = new EventTarget();
 
@@ -19,6 +25,8 @@ export function write(key, value) {
     localStorage.setItem(PREFIX + key, JSON.stringify(value));
     unsaved.delete(key);
   });
+  // In a full storage, the older value would be read after a reload.
+  if (unsaved.has(key)) attempt(() => localStorage.removeItem(PREFIX + key));
   notify();
 }
 
@@ -40,7 +48,21 @@ export function listKeys(start = "") {
 export const list = (start) => listKeys(start).map(read).filter(Boolean);
 export const isRefused = () => unsaved.size > 0;
 
+/** Make several changes, and tell this page's listeners only when all are made. */
+export function together(work) {
+  depth += 1;
+  try {
+    work();
+  } finally {
+    depth -= 1;
+    notify();
+  }
+}
+
 function notify() {
+  if (depth) return;
+  if (hadUnsaved || unsaved.size) writePageState("unsaved", [...unsaved]);
+  hadUnsaved = unsaved.size > 0;
   changes.dispatchEvent(new Event("change"));
 }
 

@@ -2,9 +2,10 @@
 
 import { get, getToken } from "../core/api.js";
 import { el, fill, find, link } from "../core/dom.js";
+import { showDueCount } from "../core/due.js";
 import { listUnsent } from "../core/outbox.js";
 import { isBrowserOnly } from "../core/session.js";
-import { run, showDueCount, startPage } from "../core/site.js";
+import { run, startPage } from "../core/site.js";
 import { count } from "../core/words.js";
 import { listenForShortcuts } from "../review/shortcuts.js";
 import { Sitting } from "../review/sitting.js";

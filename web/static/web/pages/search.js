@@ -24,7 +24,7 @@ startPage(search);
 async function search() {
   const q = box.value.trim();
   const query = `?${new URLSearchParams({ q })}`;
-  history.replaceState(null, "", q ? query : location.pathname);
+  history.replaceState(history.state, "", q ? query : location.pathname);
   const { results } = q.length > 1 ? await get(`search/${query}`) : { results: null };
   if (q !== box.value.trim()) return;
   const found = results?.length ? count(results.length, "lesson") : `No lesson has “${q}”.`;

@@ -3,7 +3,7 @@
 import { get, optional, post } from "../core/api.js";
 import { announce, button, el, fill, find, guard, link } from "../core/dom.js";
 import { drawMeter } from "../core/meter.js";
-import { showDueCount } from "../core/site.js";
+import { showDueCount } from "../core/due.js";
 import { joinTitles, locateLesson } from "../core/words.js";
 import { Card, isSelfRated } from "../questions/card.js";
 

@@ -2,7 +2,7 @@
 
 import { get, optional } from "../core/api.js";
 import { button, el, fill } from "../core/dom.js";
-import { showDueCount } from "../core/site.js";
+import { showDueCount } from "../core/due.js";
 import { count, writeDay } from "../core/words.js";
 
 const FORECAST_DAYS = 14;

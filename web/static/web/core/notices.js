@@ -1,0 +1,73 @@
+// The lines at the foot of the window: what waits in this browser, and for whom.
+
+import { button, el, fill, find, link } from "./dom.js";
+import { discard, flush, listEvents, listRefused, listUnsent } from "./outbox.js";
+import { ANONYMOUS, adoptAnonymousRecords, getToken, isAnonymous } from "./owner.js";
+import { declineAnonymousWork, isBrowserOnly, isUndecidedAboutWork } from "./session.js";
+import * as storage from "./storage.js";
+import { count, locateLesson } from "./words.js";
+
+export function showNotices() {
+  const notices = [drawBlocked(), drawLoggedOut(), drawOffer(), drawWaiting(), drawRefused()].filter(
+    Boolean,
+  );
+  const area = find("#page-notices");
+  // Writing the same notices again would have a screen reader repeat them.
+  if (notices.map((notice) => notice.textContent).join("") !== area.textContent) {
+    fill(area, notices);
+  }
+}
+
+function drawBlocked() {
+  const words =
+    "This browser won’t store anything, so whatever isn’t sent yet is lost when you close the tab.";
+  return storage.isRefused() && el("p", words);
+}
+
+function drawLoggedOut() {
+  const loggedOut = storage.read("loggedOut");
+  if (!loggedOut) return null;
+  const kept = loggedOut.waiting ? storage.listKeys(`${loggedOut.waiting}answer.`).length : 0;
+  return el(
+    "p",
+    "You have been logged out on this device. ",
+    link("/account/", "Log in first"),
+    kept ? `, to carry on and to send ${count(kept, "answer")} kept here for you.` : ", to carry on.",
+    button(".plain", "Dismiss", () => storage.remove("loggedOut")),
+  );
+}
+
+function drawOffer() {
+  if (!getToken() || isAnonymous() || !isUndecidedAboutWork()) return null;
+  const answers = storage.listKeys(`${ANONYMOUS}answer.`).length;
+  const work = answers ? count(answers, "answer") : "progress in lessons";
+  async function adopt() {
+    adoptAnonymousRecords();
+    await flush();
+    document.dispatchEvent(new Event("slopewise:changed"));
+  }
+  return el(
+    "p",
+    `This browser holds ${work} from before you logged in.`,
+    button(".plain", "Add to my account", adopt),
+    button(".plain", "Not mine", declineAnonymousWork),
+  );
+}
+
+function drawWaiting() {
+  const answers = listUnsent().filter((entry) => !isBrowserOnly() || !entry.mark).length;
+  const changes = isBrowserOnly() ? 0 : listEvents().length;
+  const what = answers ? count(answers, "answer") : count(changes, "change");
+  return answers + changes > 0 && el("p", `${what} saved here, waiting for a connection.`);
+}
+
+function drawRefused() {
+  const [refused] = listRefused();
+  if (!refused) return null;
+  return el(
+    "p",
+    "An answer that you gave earlier couldn’t be marked. ",
+    link(locateLesson(refused.lesson, refused.key), "Answer it again"),
+    button(".plain", "Discard it", () => discard(refused)),
+  );
+}
