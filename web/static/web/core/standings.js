@@ -45,9 +45,15 @@ export async function loadStandings() {
   for (const course of courses) {
     for (const entry of course.lessons) entries.set(entry.code, { ...entry, course: course.code });
   }
+  // Those without a token aren't told which lessons a binding lock depends on.
+  const binding = courses.filter((course) => course.binding_locks).flatMap((c) => c.lessons);
+  const guarded = new Set(
+    binding.flatMap((lesson) => [lesson, ...lesson.prerequisites]).map(({ code }) => code),
+  );
   const blank = { state: "ready", questions_known: 0, questions_recalled: 0, prerequisites: [] };
   for (const lesson of stored?.lessons ?? entries.values()) {
-    lessons.set(lesson.code, { ...blank, ...entries.get(lesson.code), ...lesson });
+    const outline = { ...entries.get(lesson.code), can_skip: !guarded.has(lesson.code) };
+    lessons.set(lesson.code, { ...blank, ...outline, ...lesson });
   }
   const standings = { due_count: 0, streak: 0, resume: null, ...stored, lessons };
   if (!stored || listAnswers().length || listEvents().length) addLocalWork(standings);
@@ -77,7 +83,7 @@ function addLocalWork(standings) {
       Object.assign(lesson, { state: "ready", already_known: false });
     } else if (
       !isDone(lesson) &&
-      (kind === "known" || (kind === "read" && !lesson.question_count))
+      ((kind === "known" && lesson.can_skip) || (kind === "read" && !lesson.question_count))
     ) {
       Object.assign(lesson, { state: "completed", already_known: kind === "known" });
     }

@@ -4,6 +4,7 @@ import { optional } from "../core/api.js";
 import { el, find } from "../core/dom.js";
 import { run } from "../core/site.js";
 import { loadStandings } from "../core/standings.js";
+import { forgetOldHelp } from "../questions/help.js";
 import { mountWidget } from "../widgets/index.js";
 import { Exercises } from "./exercises.js";
 import { followReading, offerResume } from "./place.js";
@@ -24,7 +25,19 @@ export function openLesson() {
   }
   addEventListener("hashchange", () => unfold(findTarget()));
   followReading(lesson.code);
-  document.addEventListener("slopewise:changed", () => run(showStandings));
+  forgetOldHelp();
+  for (const name of ["slopewise:changed", "slopewise:sent"]) {
+    document.addEventListener(name, () => run(showOwnWork));
+  }
+
+  async function showOwnWork() {
+    const [standings] = await Promise.all([
+      showStandings(),
+      exercises.recall(),
+      showReports(lesson.code),
+    ]);
+    return standings;
+  }
 
   async function showStandings() {
     const standings = await loadStandings();
@@ -36,11 +49,7 @@ export function openLesson() {
 
   return async (flushed) => {
     await flushed;
-    const [standings] = await Promise.all([
-      showStandings(),
-      exercises.recall(),
-      showReports(lesson.code),
-    ]);
+    const standings = await showOwnWork();
     if (!target) offerResume(lesson.code, standings.resume);
   };
 }

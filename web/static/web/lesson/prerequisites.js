@@ -47,7 +47,8 @@ function findPath(goal, lessons, path = new Set()) {
   return path.add(goal);
 }
 
-function drawKnown({ code, title, state, already_known: alreadyKnown }) {
+function drawKnown({ code, title, state, already_known: alreadyKnown, can_skip: canSkip }) {
+  if (!canSkip) return null;
   if (isDone({ state }) && !alreadyKnown) return null;
   const [words, kind] = alreadyKnown ? ["Undo", "not_known"] : ["I know this", "known"];
   return drawEventButton(".plain", [words, el("span.unseen", `: ${title}`)], code, kind);

@@ -6,14 +6,16 @@ import { drawMeter } from "../core/meter.js";
 import { isBrowserOnly } from "../core/session.js";
 import { run, startPage } from "../core/site.js";
 import { drawState, isBegun, isDone, loadStandings } from "../core/standings.js";
-import { count, locateLesson, percent, spellOut } from "../core/words.js";
+import { count, locateLesson, percent } from "../core/words.js";
 import { CALENDAR_DAYS, drawCalendar } from "../progress/calendar.js";
 import { drawLatest, drawRegraded, drawSuspended } from "../progress/history.js";
 
 const MOST_LISTED = 5;
 
 startPage((flushed) => flushed.then(draw));
-document.addEventListener("slopewise:changed", () => run(draw));
+for (const name of ["slopewise:changed", "slopewise:sent"]) {
+  document.addEventListener(name, () => run(draw));
+}
 
 async function draw() {
   const [standings, records] = await Promise.all([loadStandings(), getToken() && loadRecords()]);
@@ -32,7 +34,7 @@ async function draw() {
     records && [
       drawFigures(standings, lessons),
       el("h2", "Activity"),
-      drawCalendar(records.activity, standings.today),
+      drawCalendar(records.activity),
     ],
     drawSection(
       "Lessons",
@@ -45,7 +47,6 @@ async function draw() {
 
 async function loadRecords() {
   const paths = {
-    activity: `progress/activity/?days=${CALENDAR_DAYS}`,
     mistakes: "progress/mistakes/",
     weakest: "progress/weakest/",
     answers: "answers/?limit=500",
@@ -54,8 +55,12 @@ async function loadRecords() {
     name,
     (await get(path)).results,
   ]);
-  const [cards, ...rest] = await Promise.all([getAll("review/cards/?limit=1000"), ...lists]);
-  return { cards, ...Object.fromEntries(rest) };
+  const [cards, activity, ...rest] = await Promise.all([
+    getAll("review/cards/?limit=1000"),
+    get(`progress/activity/?days=${CALENDAR_DAYS}`),
+    ...lists,
+  ]);
+  return { cards, activity, ...Object.fromEntries(rest) };
 }
 
 function drawFigures({ streak }, lessons) {
@@ -83,10 +88,10 @@ function drawRecords({ mistakes, weakest, answers, cards }, lessons) {
             "li",
             el(
               "div.split",
-              el("strong", spellOut(mistake.code)),
+              mistake.title ? el("strong", mistake.title) : el("p", mistake.example),
               el("span", count(mistake.count, "time")),
             ),
-            el("p", mistake.example),
+            mistake.title && el("p", mistake.example),
             el("p.note", "Last made in ", name(mistake.lesson)),
           ),
         ),

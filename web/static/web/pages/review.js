@@ -9,15 +9,21 @@ import { run, startPage } from "../core/site.js";
 import { count } from "../core/words.js";
 import { listenForShortcuts } from "../review/shortcuts.js";
 import { Sitting } from "../review/sitting.js";
-import { showSummary } from "../review/summary.js";
+import { loadSummary, showSummary } from "../review/summary.js";
 
 const content = find("#page-content");
+// Redraws the summary, while that is what the page shows.
+let updateSummary = null;
 
 listenForShortcuts(content);
 startPage((flushed) => flushed.then(draw));
 document.addEventListener("slopewise:changed", () => run(draw));
+document.addEventListener("slopewise:sent", () => updateSummary?.());
+addEventListener("online", () => updateSummary?.());
+document.addEventListener("visibilitychange", () => document.hidden || updateSummary?.());
 
 async function draw() {
+  updateSummary = null;
   if (isBrowserOnly()) {
     const kept = `It holds ${count(listUnsent().length, "answer")}.`;
     const remedy = "Turn the switch below off to upload them, and Review begins.";
@@ -36,10 +42,26 @@ async function draw() {
     const { results: due } = await get("review/due/");
     showDueCount(due.length);
     if (due.length) sit(due);
-    else await showSummary(content, null, sit);
+    else await summarise(null);
   }
 }
 
 function sit(items, options) {
-  new Sitting(content, items, (sitting) => showSummary(content, sitting, sit), options);
+  updateSummary = null;
+  new Sitting(content, items, summarise, options);
+}
+
+function summarise(sitting) {
+  let latest = 0;
+  const update = async () => {
+    const asked = ++latest;
+    const figures = await loadSummary();
+    // Undo goes back to a card without passing through this page's code.
+    if (asked !== latest || updateSummary !== update || sitting?.isUnderWay) return;
+    showSummary(content, figures, sitting, sit);
+  };
+  updateSummary = update;
+  // A stalled network would leave the last card up for as long as the requests take to fail.
+  if (listUnsent().length) showSummary(content, null, sitting, sit);
+  return update();
 }

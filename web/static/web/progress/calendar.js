@@ -8,11 +8,11 @@ export const CALENDAR_DAYS = 26 * 7;
 const DAY_MS = 86_400_000;
 const LEVELS = [1, 5, 15];
 
-export function drawCalendar(active, today) {
+export function drawCalendar({ results: active, today, first_date: first, last_date: last }) {
   const byDate = new Map(active.map((day) => [day.date, day]));
-  const end = Date.parse(today);
-  const sinceMonday = (new Date(end).getUTCDay() + 6) % 7;
-  const start = end - (CALENDAR_DAYS - 7 + sinceMonday) * DAY_MS;
+  const end = Date.parse(last);
+  const sinceMonday = (new Date(first).getUTCDay() + 6) % 7;
+  const start = Date.parse(first) - sinceMonday * DAY_MS;
   const cells = [];
   for (let time = start; time <= end; time += DAY_MS) {
     const date = new Date(time).toISOString().slice(0, 10);
@@ -20,14 +20,19 @@ export function drawCalendar(active, today) {
       const opensMonth = new Date(time).getUTCDate() <= 7 && end - time >= 7 * DAY_MS;
       cells.push(el("span.month", opensMonth ? writeDay(date, { month: "short" }) : ""));
     }
+    // The server says nothing of the days that only fill up the first week.
+    if (date < first) {
+      cells.push(el("span"));
+      continue;
+    }
     const answers = byDate.get(date)?.answers ?? 0;
     const level = LEVELS.filter((least) => answers >= least).length;
     const title = `${writeDay(date)}: ${count(answers, "answer")}`;
-    cells.push(el("span.cell", { "data-level": level, "data-today": time === end, title }));
+    cells.push(el("span.cell", { "data-level": level, "data-today": date === today, title }));
   }
   const words = `You answered on ${count(active.length, "day")} in the last six months.`;
-  const rows = active
-    .toReversed()
+  const rows = [...active]
+    .reverse()
     .map((day) =>
       el("li.split", writeDay(day.date), el("span", `${day.right} right of ${day.answers}`)),
     );

@@ -2,6 +2,7 @@
 
 import { post } from "../core/api.js";
 import { button, el, fill, guard, link } from "../core/dom.js";
+import { refreshDueCount } from "../core/due.js";
 import { describeRegrade, locateLesson, spellOut, writeMoment } from "../core/words.js";
 
 const MOST_LISTED = 8;
@@ -21,6 +22,7 @@ export function drawSuspended(cards) {
       const resume = guard(outcome, async () => {
         await post(`review/cards/${card.question_id}/resume/`);
         control.remove();
+        refreshDueCount();
         fill(outcome, el("span.status", { "data-tone": "right" }, "Back in Review"));
       });
       const control = button(".plain", "Resume", resume);

@@ -1,10 +1,13 @@
 // One question, in a lesson or in Review: its prompt, its help, and the sending of its answers.
 
-import { Problem, post } from "../core/api.js";
+import { Problem } from "../core/api.js";
 import { announce, button, el, fill, guard, link, newId } from "../core/dom.js";
-import { listRefused, sendAnswer } from "../core/outbox.js";
+import { awaitOutcome, listAnswers, listRefused, sendAnswer } from "../core/outbox.js";
+import { ownership } from "../core/owner.js";
 import { isBrowserOnly, takeGuestLine } from "../core/session.js";
 import { drawTellUsButton, openTellUs } from "../core/tell-us.js";
+import { QuestionDraft, isShowing } from "./draft.js";
+import { Help } from "./help.js";
 import { drawMarked } from "./marked.js";
 import { drawRun } from "./run.js";
 import { drawSelfRated } from "./self-rated.js";
@@ -14,10 +17,12 @@ export const isSelfRated = (question) =>
   question.parts.some((part) => ["rating", "rubric"].includes(part.input));
 
 export class Card {
-  #help = { hints_used: 0, saw_solution: false };
+  #help;
+  #draft;
   #status = el("span.status");
   #afterword = el("div.afterword");
   #lastAnswer;
+  #lastSent;
 
   /** Set once anything is typed or sent, after which an older answer mustn't be put back. */
   touched = false;
@@ -28,6 +33,10 @@ export class Card {
   /**
    * `place` is `{title, lesson, block, inReview}`. `onAnswer` gets each receipt, or null for an
    * answer that is queued.
+   *
+   * A control has `element`, `read()` for its response so far, `restore(response, mark)`, and
+   * `refuse(problem)`, and its changes send `input` events. That is all that drafts need. One that
+   * calls `answer` also has `mark(receipt, response)` and `wait()`.
    */
   constructor(question, place, onAnswer) {
     // An answer that couldn't be read is asked again with the numbers that it was given for.
@@ -36,6 +45,11 @@ export class Card {
     this.question = askAgain || question;
     this.place = place;
     this.onAnswer = onAnswer;
+    this.#help = new Help(this.question);
+    const inReview = Boolean(place.inReview);
+    // A lesson's variant changes only when its author edits the question.
+    const fitsAnyVariant = !inReview || isSelfRated(question);
+    this.#draft = new QuestionDraft(this.question, { inReview, fitsAnyVariant });
     const draw = !makesCard(question)
       ? drawRun
       : isSelfRated(question)
@@ -45,47 +59,66 @@ export class Card {
     this.element = this.#draw();
     if (refused) {
       this.touched = true;
-      if (askAgain) this.control.restore(refused.body.response);
+      const { variant, response } = refused.body;
+      if (fitsAnyVariant || variant === this.question.variant) this.control.restore(response);
       this.control.refuse(new Problem(refused.fault));
+    } else {
+      this.#restoreWaiting();
     }
-  }
-
-  get sawSolution() {
-    return this.#help.saw_solution && !isSelfRated(this.question);
+    this.#restoreDraft();
+    // The same question may be open in another tab. Both carry on from the latest text.
+    const follow = () => this.element.isConnected && this.#restoreDraft();
+    addEventListener("storage", follow);
+    addEventListener("pageshow", follow);
+    ownership.addEventListener("identified", follow);
   }
 
   /** Send a response, and hand the outcome to the control, now or when the connection is back. */
   async answer(response) {
-    const late = (outcome) =>
-      outcome instanceof Problem ? this.#refuse(outcome) : this.#receive(outcome, response);
     try {
-      const receipt = await this.send(response, late);
-      if (receipt) return this.#receive(receipt, response);
+      const receipt = await this.send(response, (late) => this.#settle(late, response));
+      if (receipt) return this.#settle(receipt, response);
     } catch (error) {
       if (!error.expected) throw error;
-      return this.#refuse(error);
+      return this.#settle(error, response);
     }
     this.setStatus("waiting", "Waiting to be sent");
-    this.control.wait();
+    if (isShowing(this.control.read(), response)) this.control.wait();
     announce("Saved. It will be marked when the connection is back.");
     this.onAnswer(null);
   }
 
   async send(response, onLate) {
     this.touched = true;
-    const receipt = await sendAnswer(this.question, response, this.#help, onLate);
-    this.#lastAnswer = receipt?.id;
-    return receipt;
+    this.#lastSent = response;
+    const sending = sendAnswer(this.question, response, this.#help.declare(), onLate);
+    this.#draft.handOver();
+    try {
+      const receipt = await sending;
+      this.#lastAnswer = receipt?.id;
+      return receipt;
+    } catch (error) {
+      this.keepDraft();
+      throw error;
+    }
+  }
+
+  /** Store what the control holds, until it is sent. */
+  keepDraft() {
+    this.touched = true;
+    this.#draft.keep(this.control.read());
   }
 
   /** Show an answer from an earlier visit. */
   recall({ id, variant, response, mark, known, regraded }) {
-    if (this.touched || !makesCard(this.question)) return;
-    this.#lastAnswer = id;
-    if (variant === this.question.variant) this.control.restore(response, mark);
+    if (!makesCard(this.question)) return;
     if (known) this.setStatus("right", "Done");
-    else if (mark) this.setStatus("wrong", "Not yet");
-    else this.setStatus("waiting", "Waiting to be sent");
+    if (this.#lastSent) return;
+    this.#lastAnswer = id;
+    if (!known && mark) this.setStatus("wrong", "Not yet");
+    if (!known && !mark) this.setStatus("waiting", "Waiting to be sent");
+    if (this.touched) return;
+    if (variant === this.question.variant) this.control.restore(response, mark);
     if (!mark) this.control.wait();
     const change = regraded && `This answer was marked again after a correction: ${regraded}.`;
     fill(this.#afterword, change && el("p.note", change), mark && this.#promiseReview());
@@ -95,11 +128,10 @@ export class Card {
     const total = this.question.hint_count;
     if (!total) return null;
     const show = guard(this.errors, async () => {
-      const index = this.#help.hints_used;
-      const { html } = await this.#reveal({ what: "hint", index });
+      this.touched = true;
+      const { html, index } = await this.#help.revealHint();
       const title = total > 1 ? `Hint ${index + 1} of ${total}` : "Hint";
       const hint = el("div.hint", { tabindex: -1 }, el("p.label", title), el("div", { html }));
-      this.#help.hints_used += 1;
       this.hints.append(hint);
       hint.focus();
       if (index + 1 === total) control.remove();
@@ -109,10 +141,9 @@ export class Card {
     return control;
   }
 
-  async revealSolution(response) {
-    const revealed = await this.#reveal({ what: "solution", response });
-    this.#help.saw_solution = true;
-    return revealed;
+  revealSolution(response) {
+    this.touched = true;
+    return this.#help.revealSolution(response);
   }
 
   showSolution(html, { open }) {
@@ -131,18 +162,54 @@ export class Card {
     fill(this.#afterword, promise, takeGuestLine());
   }
 
-  #receive(receipt, response) {
-    this.#lastAnswer = receipt.id;
-    if (receipt.correct) this.setStatus("right", "Done");
-    else if (this.#status.dataset.tone !== "right") this.setStatus("wrong", "Not yet");
-    this.control.mark(receipt, response);
-    this.showAfterword();
-    this.onAnswer(receipt);
+  #restoreWaiting() {
+    const latest = listAnswers().findLast((entry) => entry.body.question === this.question.id);
+    if (!makesCard(this.question) || !latest || latest.mark) return;
+    const { variant, response } = latest.body;
+    if (variant !== this.question.variant) return;
+    this.#lastSent = response;
+    this.control.restore(response);
+    this.control.wait();
+    this.setStatus("waiting", "Waiting to be sent");
+    awaitOutcome(latest, (late) => this.#settle(late, response));
   }
 
-  #refuse(problem) {
-    if (this.#status.dataset.tone === "waiting") this.setStatus("wrong", "Answer again");
-    this.control.refuse(problem);
+  #restoreDraft() {
+    const response = this.#draft.read();
+    if (!response) return;
+    this.touched = true;
+    if (!isShowing(response, this.control.read())) this.control.restore(response);
+  }
+
+  /** Show a receipt or a Problem. It never replaces what the learner has typed since. */
+  #settle(outcome, response) {
+    const isLatest = response === this.#lastSent;
+    const isOnScreen = isLatest && isShowing(this.control.read(), response);
+    const tone = this.#status.dataset.tone;
+    if (isLatest && !isOnScreen) this.control.restore(this.control.read());
+    if (outcome instanceof Problem) {
+      if (isLatest && tone === "waiting") this.setStatus("wrong", "Answer again");
+      if (isOnScreen) this.control.refuse(outcome);
+      else if (isLatest) this.#noteEarlier(`couldn’t be marked. ${outcome.message}`);
+      return;
+    }
+    this.#lastAnswer = outcome.id;
+    if (outcome.correct) this.setStatus("right", "Done");
+    else if (isLatest && tone !== "right") this.setStatus("wrong", "Not yet");
+    if (isOnScreen) {
+      this.#draft.drop();
+      this.control.mark(outcome, response);
+      this.showAfterword();
+    } else if (isLatest) {
+      this.#noteEarlier(outcome.correct ? "was right." : "wasn’t right.");
+    }
+    this.onAnswer(outcome, { isOnScreen });
+  }
+
+  #noteEarlier(ending) {
+    const words = `The answer that you sent before this change ${ending}`;
+    fill(this.#afterword, el("p.note", words), takeGuestLine());
+    announce(words);
   }
 
   #promiseReview() {
@@ -153,12 +220,6 @@ export class Card {
           "Kept in this browser. It will come back in Review if you upload your answers.",
         )
       : el("p.note", "This question will come back in ", link("/review/", "Review"), ".");
-  }
-
-  #reveal(request) {
-    const { id, variant } = this.question;
-    this.touched = true;
-    return post("reveal/", { question: id, variant, ...request }, { anonymous: isBrowserOnly() });
   }
 
   #draw() {
@@ -176,7 +237,7 @@ export class Card {
         tabindex: -1,
         "aria-labelledby": titleId,
         "aria-describedby": promptId,
-        oninput: () => (this.touched = true),
+        oninput: () => this.keepDraft(),
       },
       el(
         "div.question-head",

@@ -1,7 +1,7 @@
 // Choices to pick one of, or to tick.
 
 import { el, fill, find, findAll } from "../core/dom.js";
-import { describeMark, drawFeedback } from "./verdicts.js";
+import { describeMark, drawFeedback, nameVerdict } from "./verdicts.js";
 
 export function drawOptions(legend, type, options) {
   const rows = options.map(({ key, html }, at) =>
@@ -24,7 +24,17 @@ export function drawChoices({ parts: [part], choices }) {
   group.addEventListener("change", () => mark({}));
 
   function mark({ [part.name]: found }) {
-    group.dataset.state = found?.verdict ?? "";
+    for (const input of findAll("input", group)) {
+      // A mark from before ticks were marked one by one says only whether all of them are right.
+      const whole = input.type === "radio" || found?.verdict === "right" ? found?.verdict : null;
+      const verdict = input.checked ? (found?.ticks?.[input.value] ?? whole) : null;
+      const option = input.closest(".option");
+      option.dataset.state = verdict ?? "";
+      find(".status", option)?.remove();
+      if (verdict && input.type === "checkbox") {
+        option.append(el("span.status", { "data-tone": verdict }, nameVerdict({ verdict })));
+      }
+    }
     fill(reply, found && drawFeedback(found));
   }
 
@@ -33,7 +43,7 @@ export function drawChoices({ parts: [part], choices }) {
     read: () => ({ [part.name]: listChosen(group) }),
     write(response) {
       for (const input of findAll("input", group)) {
-        input.checked = response[part.name].includes(input.value);
+        input.checked = Boolean(response[part.name]?.includes(input.value));
       }
     },
     lock: (locked) => (group.disabled = locked),

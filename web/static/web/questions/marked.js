@@ -1,6 +1,6 @@
 // The form of a question that the server marks.
 
-import { announce, button, el, fill, find, guard } from "../core/dom.js";
+import { announce, button, drawError, el, fill, find, guard } from "../core/dom.js";
 import { percent } from "../core/words.js";
 import { drawChoices } from "./choices.js";
 import { drawBoxes } from "./typed.js";
@@ -67,12 +67,17 @@ export function drawMarked(card) {
     else say("wrong", mark.score > 0 ? partly : "Not right yet. Have another go.");
   }
 
-  function reset() {
+  function removeMark() {
     lastSent = null;
-    form.reset();
     fields.mark({});
     say("", "");
     setFinished(false);
+  }
+
+  function reset() {
+    form.reset();
+    removeMark();
+    card.keepDraft();
     card.solution.replaceChildren();
     solve.hidden = false;
     find("input", form).focus();
@@ -80,12 +85,13 @@ export function drawMarked(card) {
 
   return {
     element: form,
+    read: fields.read,
     restore(response, mark) {
       fields.write(response);
       if (mark) showMark(mark, fields.read());
+      else removeMark();
     },
     mark(receipt, response) {
-      fields.write(response);
       showMark(receipt, response);
       if (receipt.solution_html && !solve.hidden) {
         card.showSolution(receipt.solution_html, { open: false });
@@ -104,7 +110,7 @@ export function drawMarked(card) {
       if (problem.status === 422 && fields.refuse(problem.errors)) {
         announce(`Not marked, and nothing is lost. ${problem.message}`);
       } else {
-        fill(card.errors, el("p.error", problem.message));
+        fill(card.errors, drawError(problem));
       }
     },
   };

@@ -1,7 +1,7 @@
 // A run of predictions. The widget draws it; this says where its answers come from and go.
 
-import { get, getToken, optional } from "../core/api.js";
-import { el, fill } from "../core/dom.js";
+import { get, getToken, optional, post } from "../core/api.js";
+import { drawError, el, fill } from "../core/dom.js";
 import { listAnswers } from "../core/outbox.js";
 import { mountRun } from "../widgets/index.js";
 import { previewTyping } from "./preview.js";
@@ -9,9 +9,13 @@ import { previewTyping } from "./preview.js";
 export function drawRun(card) {
   const { question } = card;
   const stage = el("div");
+  // What is typed for a step, by its number. The widget makes a new box for each.
+  let typed = {};
+  let showTyped = () => {};
 
   async function submit(response) {
     const receipt = await card.send(response);
+    typed = {};
     card.showAfterword();
     if (!receipt.follow_up.next) card.setStatus("right", "Done");
     card.onAnswer(receipt);
@@ -25,13 +29,29 @@ export function drawRun(card) {
     return run;
   }
 
-  const preview = (input, output) => previewTyping(input, output, "number");
+  function preview(input, output, step) {
+    showTyped = () => (input.value = typed[step] ?? "");
+    showTyped();
+    input.addEventListener("input", () => (typed = { [step]: input.value }));
+    previewTyping(input, output, "number");
+  }
+
+  // Every step has played by now, so this is no help that the log needs to know of.
+  async function solve() {
+    const request = { question: question.id, variant: question.variant, what: "solution" };
+    return (await post("reveal/", request, { anonymous: true })).html;
+  }
+
   // The widget may measure its element, which is in the page only once the caller has placed it.
-  queueMicrotask(() => mountRun(stage, question, { load, submit, preview }));
+  queueMicrotask(() => mountRun(stage, question, { load, submit, preview, solve }));
   return {
     element: el("div", card.hints, stage, card.errors, el("div.actions", card.drawHintButton())),
-    restore() {},
-    refuse: (problem) => fill(card.errors, el("p.error", problem.message)),
+    read: () => typed,
+    restore(response) {
+      typed = response;
+      showTyped();
+    },
+    refuse: (problem) => fill(card.errors, drawError(problem)),
   };
 }
 

@@ -1,6 +1,6 @@
 // Recall and explain: the learner answers first, then sees the model answer and judges their own.
 
-import { announce, button, el, fill, guard, newId } from "../core/dom.js";
+import { announce, button, drawError, el, fill, findAll, guard, newId } from "../core/dom.js";
 import { drawOptions, listChosen } from "./choices.js";
 
 const LONGEST_ESSAY = 10_000;
@@ -23,6 +23,9 @@ export function drawSelfRated(card) {
   const verdict = el("p.verdict", { tabindex: -1, hidden: true });
   const afresh = button(".plain", "Answer it afresh", reset, { hidden: true });
   const written = () => (essay ? { [essayPart.name]: essay.value } : {});
+  const hasRubric = judgement.input === "rubric";
+  // The rubric is drawn only with the model answer, so ticks from a draft wait here until then.
+  let ticked = [];
 
   async function compare() {
     if (essay && !essay.value.trim()) {
@@ -59,9 +62,16 @@ export function drawSelfRated(card) {
 
   function drawRubric(points) {
     const group = drawOptions(judgement.label, "checkbox", points);
-    const onsubmit = guard(card.errors, () => send(listChosen(group)));
+    showTicks(group);
+    ticked = listChosen(group);
+    group.addEventListener("input", () => (ticked = listChosen(group)));
+    const onsubmit = guard(card.errors, () => send(ticked));
     const save = el("button.primary", { "data-key": "Enter" }, "Save");
     return el("form", { onsubmit }, group, el("div.actions", save));
+  }
+
+  function showTicks(root) {
+    for (const input of findAll("input", root)) input.checked = ticked.includes(input.value);
   }
 
   function finish(tone, words) {
@@ -79,11 +89,16 @@ export function drawSelfRated(card) {
 
   const quote = (reading) => (judgement.input === "rubric" ? reading : `“${reading}”`);
 
-  function reset() {
+  function reopen() {
     card.solution.replaceChildren();
     opening.hidden = false;
     verdict.hidden = afresh.hidden = true;
     if (essay) essay.readOnly = false;
+  }
+
+  function reset() {
+    ticked = [];
+    reopen();
     (essay ?? reveal).focus();
   }
 
@@ -99,9 +114,14 @@ export function drawSelfRated(card) {
       opening,
       afresh,
     ),
+    read: () => ({ ...written(), ...(hasRubric && { [judgement.name]: ticked }) }),
     restore(response, mark) {
-      if (essay) essay.value = response[essayPart.name] ?? "";
+      const text = essay && (response[essayPart.name] ?? "");
+      if (essay && essay.value !== text) essay.value = text;
+      ticked = (hasRubric && !mark && response[judgement.name]) || [];
+      showTicks(judging);
       if (mark) showMark(mark);
+      else if (!verdict.hidden) reopen();
     },
     mark(receipt) {
       showMark(receipt);
@@ -112,7 +132,7 @@ export function drawSelfRated(card) {
       if (essay) essay.readOnly = false;
       judging.hidden = false;
       verdict.hidden = true;
-      fill(card.errors, el("p.error", problem.message));
+      fill(card.errors, drawError(problem));
     },
   };
 }

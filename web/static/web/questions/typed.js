@@ -32,7 +32,13 @@ export function drawBoxes({ parts }) {
       el("p.note", { id: adviceId }, [...advice].filter(Boolean).join(" ")),
     ),
     read: () => Object.fromEntries(boxes.map((box) => [box.part.name, box.input.value])),
-    write: (response) => boxes.forEach((box) => (box.input.value = response[box.part.name] ?? "")),
+    write(response) {
+      for (const { input, part } of boxes) {
+        const text = response[part.name] ?? "";
+        // Setting the same text would move the caret of someone who is typing.
+        if (input.value !== text) input.value = text;
+      }
+    },
     lock: (locked) => boxes.forEach((box) => (box.input.readOnly = locked)),
     mark: (marks) => boxes.forEach((box) => box.mark(marks[box.part.name])),
     isFilled: () => !boxes.some(isEmpty),

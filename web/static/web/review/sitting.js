@@ -1,15 +1,18 @@
-// One sitting: a queue of cards, and what happened to each.
+// One sitting: a queue of cards. How each went is for the server to say.
 
 import { get, optional, post } from "../core/api.js";
 import { announce, button, el, fill, find, guard, link } from "../core/dom.js";
+import { refreshDueCount } from "../core/due.js";
 import { drawMeter } from "../core/meter.js";
-import { showDueCount } from "../core/due.js";
+import { listUnsent } from "../core/outbox.js";
 import { joinTitles, locateLesson } from "../core/words.js";
 import { Card, isSelfRated } from "../questions/card.js";
 
 export class Sitting {
-  /** For each place in the queue: "suspended", or by its first answer "right", "missed" or "queued". */
-  outcomes = [];
+  /** The ids of the questions that were passed over without an answer, and of those put aside. */
+  skipped = new Set();
+  suspended = new Set();
+  #answered = new Set();
   #at = 0;
   #undoable = null;
   #errors = el("div", { role: "alert" });
@@ -19,14 +22,21 @@ export class Sitting {
     this.#show();
   }
 
+  get isUnderWay() {
+    return this.#at < this.items.length;
+  }
+
   /** The button that takes back the self-rating just given, if there is one. */
   drawUndo() {
     if (!this.#undoable) return null;
-    const { at, answer, words } = this.#undoable;
+    const { at, answer, words, card } = this.#undoable;
     const undo = guard(this.#errors, async () => {
       await post("review/undo/", { answer });
       this.items = this.items.filter((item, place) => place <= at || !item.isRepeat);
-      this.outcomes.length = this.#at = at;
+      this.#at = at;
+      this.#answered.delete(card.question.id);
+      card.keepDraft();
+      refreshDueCount();
       this.#undoable = null;
       this.#show();
       announce("Rating undone.");
@@ -39,19 +49,26 @@ export class Sitting {
     const at = this.#at;
     const { question, again, leech } = this.items[at];
     const { lesson } = question;
-    const next = button("", "Skip", () => this.#advance(at), { "data-key": "n" });
+    const skip = () => {
+      if (!this.#answered.has(question.id)) this.skipped.add(question.id);
+      this.#advance(at);
+    };
+    const next = button("", "Skip", skip, { "data-key": "n" });
     const title = `${this.practice ? "Practice" : "Card"} ${at + 1} of ${this.items.length}`;
-    const card = new Card(question, { title, lesson: lesson.code, inReview: true }, (receipt) => {
-      const outcome = !receipt
-        ? "queued"
-        : receipt.correct && !card.sawSolution
-          ? "right"
-          : "missed";
-      if ([undefined, "queued"].includes(this.outcomes[at])) this.outcomes[at] = outcome;
-      if (!card.element.isConnected) return;
+    const place = { title, lesson: lesson.code, inReview: true };
+    const card = new Card(question, place, (receipt, { isOnScreen = true } = {}) => {
+      this.#answered.add(question.id);
+      this.skipped.delete(question.id);
+      // The learner has moved on, perhaps to the summary, which this answer changes.
+      if (!card.element.isConnected) {
+        document.dispatchEvent(new Event("slopewise:sent"));
+        return;
+      }
+      if (receipt) refreshDueCount();
+      if (!isOnScreen) return;
       if (isSelfRated(question)) {
         const words = find(".verdict", card.element).textContent;
-        this.#advance(at, receipt && { at, answer: receipt.id, words });
+        this.#advance(at, receipt && { at, answer: receipt.id, words, card });
         return;
       }
       next.textContent = "Next";
@@ -59,7 +76,6 @@ export class Sitting {
       next.classList.add("primary");
       next.focus();
     });
-    if (!this.practice) showDueCount(this.items.length - this.outcomes.filter(Boolean).length);
     fill(
       this.area,
       el(
@@ -91,7 +107,8 @@ export class Sitting {
     const at = this.#at;
     const suspend = guard(this.#errors, async () => {
       await post(`review/cards/${this.items[at].question.id}/suspend/`);
-      this.outcomes[at] ??= "suspended";
+      this.suspended.add(this.items[at].question.id);
+      refreshDueCount();
       announce("Suspended. You can resume it on the Progress page.");
       await this.#advance(at);
     });
@@ -104,13 +121,14 @@ export class Sitting {
     this.#undoable = undoable;
     this.#errors.replaceChildren();
     if (this.#at === this.items.length && !this.practice) await this.#addMissed();
-    if (this.#at < this.items.length) this.#show();
+    if (this.isUnderWay) this.#show();
     else await this.onEnd(this);
   }
 
   /** A card that was missed comes round again, but only once in a sitting. */
   async #addMissed() {
-    if (!this.outcomes.includes("missed")) return;
+    // With answers still waiting, the server's queue is out of date.
+    if (listUnsent().length) return;
     const repeated = new Set(
       this.items.filter((item) => item.again).map((item) => item.question.id),
     );

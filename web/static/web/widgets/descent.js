@@ -25,6 +25,7 @@ export function mountDescent(element, settings) {
   const { scenes, view, labels, steps, playground, rates } = readDescent(settings);
   const [width, height] = [view.x, view.y].map(([low, high]) => high - low);
   const tolerance = 1e-8 * height ** 2;
+  const units = { slope: height / width / 100, intercept: height / 500, loss: height ** 2 / 2e4 };
   let scene, points, rate, best, path, ending, step;
   let playing = false;
   let stopMotion = () => {};
@@ -68,9 +69,22 @@ export function mountDescent(element, settings) {
 
   function plan(from) {
     halt();
-    ({ path, ending } = descend(points, from, { rate, steps, tolerance }));
     best = fitLine(points);
+    ({ path, ending } = descend(points, from, { rate, steps, tolerance, isBest }));
     step = 0;
+  }
+
+  // Near its least the loss is flat, so it can be all but reached while the line still differs.
+  function isBest(line) {
+    return !best.unique || String(writeLineValues(line)) === String(writeLineValues(best));
+  }
+
+  function writeLineValues(line) {
+    return Object.entries(units).map(([name, unit]) => {
+      // A best value that is halfway between two figures would never be reached from one side.
+      const isAtBest = Math.abs(line[name] - best[name]) < unit / 1000;
+      return writeFixed(isAtBest ? best[name] : line[name], unit);
+    });
   }
 
   function restart(from) {
@@ -130,13 +144,7 @@ export function mountDescent(element, settings) {
   }
 
   function writeValues() {
-    const { slope, intercept, loss } = path[step];
-    return [
-      String(step),
-      writeFixed(slope, height / width / 100),
-      writeFixed(intercept, height / 500),
-      writeFixed(loss, height ** 2 / 2e4),
-    ];
+    return [String(step), ...writeLineValues(path[step])];
   }
 
   function draw(line = path[step]) {

@@ -45,7 +45,8 @@ export function mountLineFitter(element, settings) {
     sliders.forEach((slider) => slider.show(line[slider.name]));
     readout.show(...losses);
     toggle.setAttribute("aria-pressed", showsBest);
-    verdict.textContent = judge(best, writeFixed(loss - best.loss, lossUnit), showsBest);
+    // From the losses as they are shown, so that the three figures add up.
+    verdict.textContent = judge(best, writeFixed(losses[0] - losses[1], lossUnit), showsBest);
     return `Your loss is ${losses[0]}, and the best is ${losses[1]}. ${verdict.textContent}`;
   }
 

@@ -44,15 +44,15 @@ export function blendLines(from, to, share) {
 
 /**
  * Return every position of a descent, and why it ended: "settled" within `tolerance` of the least
- * loss, "diverged", or "stopped" after `steps`.
+ * loss and at a line that `isBest` accepts, "diverged", or "stopped" after `steps`.
  */
-export function descend(points, start, { rate, steps, tolerance }) {
+export function descend(points, start, { rate, steps, tolerance, isBest = () => true }) {
   const least = fitLine(points).loss;
   const unstable = rate > findRateLimit(points);
   const path = [{ ...start, loss: findLoss(points, start) }];
   for (;;) {
     const last = path.at(-1);
-    if (last.loss - least <= tolerance) return { path, ending: "settled" };
+    if (last.loss - least <= tolerance && isBest(last)) return { path, ending: "settled" };
     if (unstable && last.loss > 20 * path[0].loss) return { path, ending: "diverged" };
     if (path.length > steps) return { path, ending: unstable ? "diverged" : "stopped" };
     const line = takeStep(points, last, rate);

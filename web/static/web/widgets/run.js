@@ -15,9 +15,10 @@ const QUANTITIES = ["slope", "intercept", "loss"];
 /**
  * Draw the question in `element`. `load()` gives the run so far, or null. `submit(response)` gives
  * the answer's receipt, or rejects with an Error whose message is for the learner.
- * `preview(input, output)`, if given, says in `output` how a typed prediction is read.
+ * `preview(input, output, step)`, if given, says in `output` how a typed prediction is read.
+ * `solve()`, if given, gives the worked solution where the last receipt didn't bring it.
  */
-export async function mountRun(element, question, { load, submit, preview }) {
+export async function mountRun(element, question, { load, submit, preview, solve }) {
   const { data } = question;
   const points = data.x.map((x, index) => ({ x: toNumber(x), y: toNumber(data.y[index]) }));
   const across = points.map(({ x }) => x);
@@ -58,7 +59,8 @@ export async function mountRun(element, question, { load, submit, preview }) {
   }
 
   function ask(next) {
-    const prediction = createPrediction(next, preview, async (value) => {
+    const previewStep = (input, output) => preview?.(input, output, next.step);
+    const prediction = createPrediction(next, previewStep, async (value) => {
       const receipt = await submit({ step: next.step, prediction: value });
       // The learner may have moved on while the answer was on its way.
       const hadFocus = stage.contains(document.activeElement);
@@ -108,7 +110,8 @@ export async function mountRun(element, question, { load, submit, preview }) {
     stage.replaceChildren(html("p", { class: "sw-ask", tabindex: -1 }, summary), tabulate(played));
     feedback.replaceChildren();
     onward.replaceChildren(html("div", { class: "sw-buttons" }, practise));
-    if (solutionHtml) solution.replaceChildren(foldSolution(solutionHtml));
+    const getSolution = solutionHtml ? async () => solutionHtml : solve;
+    if (getSolution) solution.replaceChildren(foldSolution(getSolution));
   }
 
   stand(data.next.before);
@@ -143,10 +146,20 @@ function tabulate(played) {
   return html("table", { class: "sw-table" }, head, html("tbody", {}, ...rows));
 }
 
-function foldSolution(sanitisedHtml) {
+function foldSolution(getSanitisedHtml) {
   const body = html("div", { tabindex: 0 });
-  body.innerHTML = sanitisedHtml;
-  return html("details", { class: "sw-solution" }, html("summary", {}, "Worked solution"), body);
+  const summary = html("summary", {}, "Worked solution");
+  const fold = html("details", { class: "sw-solution" }, summary, body);
+  async function load() {
+    try {
+      body.innerHTML = await getSanitisedHtml();
+    } catch (error) {
+      body.replaceChildren(html("p", { class: "sw-fault" }, error.message));
+      fold.addEventListener("toggle", load, { once: true });
+    }
+  }
+  load();
+  return fold;
 }
 
 /** The API writes an exact number as a decimal or as a fraction. */
