@@ -51,6 +51,8 @@ class Report(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
     in_digest = models.BooleanField(default=False)
+    # Chosen by the client, so that a report that is sent again is filed once.
+    key = models.UUIDField(null=True, unique=True, editable=False)
 
     class Meta:
         indexes = [
@@ -92,6 +94,7 @@ class Remark(models.Model):
 
 class Reply(Remark):
     report = models.ForeignKey(Report, models.CASCADE, related_name="replies")
+    read_at = models.DateTimeField(null=True, editable=False)
 
     class Meta(Remark.Meta):
         verbose_name_plural = "replies"

@@ -5,10 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
+from http import HTTPStatus
 from typing import Any
 from uuid import UUID
 
 from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
 from accounts.models import Learner
 from common.refusal import Refusal
@@ -32,6 +35,7 @@ class Message:
     answer: UUID | None = None
     category: str = Report.Category.OTHER
     email: str | None = None
+    key: UUID | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,12 @@ class OwnReport:
     replies: list[OwnReply]
 
 
+def find_earlier_copy(sent: Message, learner: Learner | None) -> Report | None:
+    """Return the report that this message made when it was sent before, if it was."""
+    earlier = Report.objects.filter(key=sent.key).first() if sent.key else None
+    return earlier and _check_same(earlier, sent, learner)
+
+
 def file_report(sent: Message, learner: Learner | None) -> Report:
     lesson, revision = find_public_lesson(sent.lesson, field="lesson")
     block = sent.block or ""
@@ -72,16 +82,31 @@ def file_report(sent: Message, learner: Learner | None) -> Report:
         own_block = _name_block(placement)
         if block in ("", own_block):
             revision, block = placement.lesson_revision, own_block
-    return Report.objects.create(
-        revision=revision,
-        block=block,
-        question_id=question_id,
-        answer=answer,
-        learner=learner,
-        email=sent.email or "",
-        category=sent.category,
-        message=sent.message,
-    )
+    fields = {
+        "revision": revision,
+        "block": block,
+        "question_id": question_id,
+        "answer": answer,
+        "learner": learner,
+        "email": sent.email or "",
+        "category": sent.category,
+        "message": sent.message,
+    }
+    if sent.key is None:
+        return Report.objects.create(**fields)
+    # Two copies may arrive together, and then neither has found the other.
+    report, _ = Report.objects.get_or_create(key=sent.key, defaults=fields)
+    return _check_same(report, sent, learner)
+
+
+def select_with_unread_reply(learner: Learner) -> QuerySet[Report]:
+    unread = Reply.objects.filter(report=OuterRef("pk"), read_at=None)
+    return learner.reports.filter(Exists(unread))
+
+
+def note_replies_read(learner: Learner, until: datetime) -> None:
+    shown = Reply.objects.filter(report__learner=learner, created_at__lte=until, read_at=None)
+    shown.update(read_at=timezone.now())
 
 
 def describe_reports(reports: Sequence[Report]) -> list[OwnReport]:
@@ -116,6 +141,13 @@ def export_reports(learner: Learner) -> list[dict[str, Any]]:
         json.loads(json.dumps(asdict(own), cls=DjangoJSONEncoder)) | {"email": row.email or None}
         for row, own in zip(reports, describe_reports(reports), strict=True)
     ]
+
+
+def _check_same(earlier: Report, sent: Message, learner: Learner | None) -> Report:
+    if (earlier.learner_id, earlier.message) != (learner and learner.pk, sent.message):
+        message = "Another report has this key. Send this one with a new key."
+        raise Refusal("conflict", message, field="key", status=HTTPStatus.CONFLICT)
+    return earlier
 
 
 def _find_own_answer(sent: Message, learner: Learner | None) -> Answer | None:

@@ -55,7 +55,7 @@ def show_lesson(request: HttpRequest, code: str) -> HttpResponse:
     reply = _call_lesson(request, code=code)
     lesson = json.loads(reply.content) if reply.status_code == HTTPStatus.OK else reply.data
     if reply.status_code not in (HTTPStatus.OK, HTTPStatus.FORBIDDEN):
-        return _render(request, "missing", {"detail": lesson["detail"]}, reply.status_code)
+        return _render(request, "missing", {"detail": _explain(lesson)}, reply.status_code)
     row, revision = find_public_lesson(code)
     if reply.status_code == HTTPStatus.FORBIDDEN:
         context = {"code": code, "title": revision.title, "missing": lesson["missing"]}
@@ -101,6 +101,12 @@ def _render(
     response["Content-Security-Policy"] = POLICY
     response["Cache-Control"] = "private, no-cache"
     return response
+
+
+def _explain(problem: dict[str, Any]) -> str:
+    """Return a refusal's message without the names of the API's fields."""
+    messages = [error["message"] for error in problem.get("errors", ())]
+    return " ".join(messages) or problem["detail"]
 
 
 def _walk(blocks: Sequence[Block]) -> Iterator[Block]:

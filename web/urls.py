@@ -9,10 +9,7 @@ SHELLS = ("account", "confirm", "invitation", "progress", "reports", "reset", "r
 urlpatterns = [
     path("", pages.show_home),
     path("lessons/<str:code>/", pages.show_lesson),
-    *(
-        path(f"{name}/", pages.show_shell, {"name": name})
-        for name in SHELLS
-    ),
+    *(path(f"{name}/", pages.show_shell, {"name": name}) for name in SHELLS),
     path("unsubscribe/<str:code>/", pages.stop_reminders, name="unsubscribe"),
     path("fonts/stix-two-math.ttf", serve_maths_font),
 ]

@@ -1,6 +1,8 @@
 """A question with one right choice, or with several to tick."""
 
 import random
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Annotated, Any, Self
 
@@ -17,7 +19,7 @@ from quizzes.grading.kinds.base import (
     refuse_repeats,
     take_keys,
 )
-from quizzes.grading.results import AskAgain, Malformed, Marking, PartFault, Verdict
+from quizzes.grading.results import AskAgain, Malformed, Marking, PartFault, PartMark, Verdict
 from quizzes.grading.rules import mark_with_feedback
 
 SHUFFLED_VARIANTS = 5
@@ -30,6 +32,12 @@ class Choice(Settings):
     feedback: Html | None = None
     # Its share of the score, from -1 to 1, where the even split isn't wanted.
     weight: Exact | None = None
+
+
+@dataclass(frozen=True)
+class TicksMark(PartMark):
+    # Whether each choice that was ticked is a right one, by its key.
+    ticks: Mapping[str, Verdict] = field(default_factory=dict)
 
 
 class ChoiceKind(Kind):
@@ -59,11 +67,15 @@ class ChoiceKind(Kind):
         keys, right = {choice.key for choice in chosen}, set(self._right_keys())
         correct = keys == right if self.multiple else keys <= right
         score = Fraction(1) if correct else sum(map(self._weigh, chosen), Fraction(0))
-        part = mark_with_feedback(
-            Verdict.RIGHT if correct else Verdict.WRONG,
-            ", ".join(choice.key for choice in chosen),
-            "\n".join(f"<div>{item.feedback}</div>" for item in chosen if item.feedback) or None,
-        )
+        verdict = Verdict.RIGHT if correct else Verdict.WRONG
+        read_as = ", ".join(choice.key for choice in chosen)
+        if self.multiple:
+            whole = mark_with_feedback(verdict, read_as, _explain_ticks(chosen, correct))
+            ticks = {item.key: Verdict.RIGHT if item.correct else Verdict.WRONG for item in chosen}
+            part: PartMark = TicksMark(**vars(whole), ticks=ticks)
+        else:
+            feedback = chosen[0].feedback
+            part = mark_with_feedback(verdict, read_as, feedback and f"<div>{feedback}</div>")
         return Marking({"choice": part}, min(max(score, Fraction(0)), Fraction(1)), correct)
 
     def model_response(self) -> Response:
@@ -101,3 +113,16 @@ class ChoiceKind(Kind):
         if len(keys) > 1 and not self.multiple:
             raise Malformed("choice", "This question takes one choice only.")
         return [choice for choice in self.choices if choice.key in keys]
+
+
+def _explain_ticks(chosen: list[Choice], correct: bool) -> str | None:
+    """Name the choice that each piece of feedback is about, and each wrong tick."""
+    notes = [
+        f"<div><strong>{'Right' if choice.correct else 'Not right'}:</strong> {choice.text}</div>"
+        + (f"<blockquote>{choice.feedback}</blockquote>" if choice.feedback else "")
+        for choice in chosen
+        if choice.feedback or not correct
+    ]
+    if not correct and all(choice.correct for choice in chosen):
+        notes.append("<p>What you ticked is right, but there is more to tick.</p>")
+    return "\n".join(notes) or None

@@ -2,9 +2,13 @@
 
 import { getAll, getToken, optional } from "../core/api.js";
 import { button, el, fill, find, findAll } from "../core/dom.js";
-import { drawReport, openTellUs } from "../core/tell-us.js";
+import { drawReport, drawUnsentReports } from "../core/reports.js";
+import { openTellUs } from "../core/tell-us.js";
+import { writePlainMaths } from "./plain-maths.js";
 
 const LABEL_LENGTH = 60;
+// On a narrow screen the button sits above its place, and needs this much room.
+const FLAG_HEIGHT_PX = 40;
 const NAMES = {
   math: "Formula",
   code: "Code",
@@ -14,7 +18,7 @@ const NAMES = {
 };
 
 export function offerTellUs(code) {
-  const blocks = findAll("#page-blocks > .block");
+  const blocks = findAll("#page-blocks .block");
 
   function open(block) {
     const subjects = blocks.map((item) => ({ label: describe(item), block: item.id }));
@@ -33,12 +37,17 @@ export function offerTellUs(code) {
   const area = find("#page-blocks");
   area.append(flag);
 
-  function point({ target }) {
-    const block = target.closest("#page-blocks > .block");
+  function point({ target, clientY }) {
+    const block = target.closest("#page-blocks .block");
     if (!block) return;
+    // On its way to the button, the pointer crosses the edge of any block around the one meant.
+    const before = pointedAt?.getBoundingClientRect();
+    const isLevel = before && before.top <= clientY && clientY <= before.bottom;
+    if (block !== pointedAt && block.contains(pointedAt) && isLevel) return;
     pointedAt = block;
     flag.hidden = block.dataset.type === "question" || Boolean(target.closest("button, a, svg"));
-    flag.style.top = `${block.offsetTop}px`;
+    const top = Math.max(block.getBoundingClientRect().top, FLAG_HEIGHT_PX);
+    flag.style.top = `${top - area.getBoundingClientRect().top}px`;
   }
 
   area.addEventListener("pointerover", (event) => event.pointerType === "mouse" && point(event));
@@ -46,16 +55,21 @@ export function offerTellUs(code) {
   document.addEventListener("slopewise:reported", () => showReports(code));
 }
 
+let sent = [];
+
 export async function showReports(code) {
-  const all = getToken() ? await optional(getAll("tell-us/"), []) : [];
-  const reports = all.filter((report) => report.lesson === code).map(drawReport);
-  const shown = [el("h2.label", "What you told us"), el("ul.rows", reports)];
-  fill(find("#page-reports"), reports.length > 0 && shown);
+  sent = getToken() ? await optional(getAll("tell-us/"), sent) : [];
+  const reports = sent.filter((report) => report.lesson === code).map(drawReport);
+  const rows = [...drawUnsentReports(code), ...reports];
+  const shown = [el("h2.label", "What you told us"), el("ul.rows", rows)];
+  fill(find("#page-reports"), rows.length > 0 && shown);
 }
 
 function describe(block) {
   const copy = block.cloneNode(true);
-  for (const hidden of findAll("annotation, svg, button", copy)) hidden.remove();
+  for (const hidden of findAll("svg, button", copy)) hidden.remove();
+  for (const formula of findAll("math", copy)) formula.replaceWith(writePlainMaths(formula));
+  for (const cell of findAll("td, th, summary", copy)) cell.append(" ");
   const text = copy.textContent.replace(/\s+/g, " ").trim();
   const opening = text.length > LABEL_LENGTH ? `${text.slice(0, LABEL_LENGTH)}…` : text;
   const { type } = block.dataset;

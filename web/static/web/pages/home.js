@@ -1,9 +1,10 @@
 // The course map, and what to do next.
 
-import { getToken } from "../core/api.js";
+import { get, getToken } from "../core/api.js";
+import { ONLY_COPY } from "../core/browser-only.js";
 import { el, fill, find, findAll, link } from "../core/dom.js";
 import { drawMeter } from "../core/meter.js";
-import { isBrowserOnly } from "../core/session.js";
+import { isBrowserOnly, isGuest } from "../core/session.js";
 import { run, startPage } from "../core/site.js";
 import { drawState, isBegun, isDone, loadStandings } from "../core/standings.js";
 import { count, joinTitles, locateLesson } from "../core/words.js";
@@ -11,14 +12,21 @@ import { count, joinTitles, locateLesson } from "../core/words.js";
 // Most who are coming back can be told at once, which spares them a glimpse of the opening pitch.
 greet(Boolean(getToken()));
 startPage((flushed) => flushed.then(draw));
-document.addEventListener("slopewise:changed", () => run(draw));
+for (const name of ["slopewise:changed", "slopewise:sent"]) {
+  document.addEventListener(name, () => run(draw));
+}
 
 async function draw() {
-  const standings = await loadStandings();
+  const [standings, today, answered] = await Promise.all([
+    loadStandings(),
+    getToken() && get("review/summary/"),
+    getToken() && get("tell-us/?unread=true&limit=2"),
+  ]);
   const lessons = [...standings.lessons.values()];
   const isBack = Boolean(getToken() || standings.resume || lessons.some(isBegun));
   greet(isBack);
-  fill(find("#page-today"), isBack && drawToday(standings));
+  fill(find("#page-today"), isBack && drawToday(standings, today?.held_back));
+  fill(find("#page-news"), drawReplyNews(answered?.results.length), isBack && drawWhereKept());
   if (standings.next_lesson) {
     const { code, title } = standings.lessons.get(standings.next_lesson);
     const start = el("a.button.primary", { href: locateLesson(code) }, `Start with “${title}”`);
@@ -36,7 +44,20 @@ function greet(isBack) {
   find("#page-return").hidden = !isBack;
 }
 
-function drawToday({ lessons, resume, next_lesson: next, due_count: due, streak }) {
+function drawReplyNews(reports) {
+  if (!reports) return null;
+  const words = `We have replied to your ${reports > 1 ? "reports" : "report"}. `;
+  return el("p.banner", words, link("/reports/", `Read the ${reports > 1 ? "replies" : "reply"}`));
+}
+
+function drawWhereKept() {
+  if (isBrowserOnly()) return el("p.note", "Your new answers stay in this browser. ", ONLY_COPY);
+  if (!isGuest()) return null;
+  const words = "You are a guest: only this browser can open your work, until its data is cleared. ";
+  return el("p.note", words, link("/account/", "Sign up"), " to keep it.");
+}
+
+function drawToday({ lessons, resume, next_lesson: next, due_count: due, streak }, heldBack) {
   const lesson = lessons.get(resume?.lesson ?? next);
   const tile = (label, href, words, note) =>
     el(
@@ -61,8 +82,8 @@ function drawToday({ lessons, resume, next_lesson: next, due_count: due, streak 
           tile(
             "Review",
             "/review/",
-            due ? `${due} due` : "None due",
-            due ? "Ready now" : "All clear",
+            due ? `${due} due` : heldBack ? "Done for today" : "None due",
+            heldBack ? `${heldBack} more for tomorrow` : due ? "Ready now" : "All clear",
           ),
           tile(
             "Streak",
