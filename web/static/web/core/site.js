@@ -1,5 +1,6 @@
 // What every page has: the header's counts, the notices, the switch, and sending what waits.
 
+import "./older-safari.js";
 import { Problem, getToken } from "./api.js";
 import { drawSwitch } from "./browser-only.js";
 import { button, el, fill, find, findAll } from "./dom.js";

@@ -51,7 +51,7 @@ export function descend(points, start, { rate, steps, tolerance, isBest = () => 
   const unstable = rate > findRateLimit(points);
   const path = [{ ...start, loss: findLoss(points, start) }];
   for (;;) {
-    const last = path.at(-1);
+    const last = path[path.length - 1];
     if (last.loss - least <= tolerance && isBest(last)) return { path, ending: "settled" };
     if (unstable && last.loss > 20 * path[0].loss) return { path, ending: "diverged" };
     if (path.length > steps) return { path, ending: unstable ? "diverged" : "stopped" };

@@ -106,7 +106,7 @@ export async function mountRun(element, question, { load, submit, preview, solve
       stage.firstChild.focus();
     });
     count.textContent = "Every step has played";
-    stand(played.at(-1).after);
+    stand(played[played.length - 1].after);
     stage.replaceChildren(html("p", { class: "sw-ask", tabindex: -1 }, summary), tabulate(played));
     feedback.replaceChildren();
     onward.replaceChildren(html("div", { class: "sw-buttons" }, practise));
