@@ -1,13 +1,16 @@
+from functools import partial
+
 import pytest
 from django.core.servers.basehttp import WSGIRequestHandler
 
+from tests.support import content
 from tests.support.needs import need_program
 from tests.web.visitor import Visitor
 
 
 # Not for the session: other packages start Playwright themselves, and a thread can have only one.
 @pytest.fixture(scope="package")
-def browser():
+def launch():
     from playwright.sync_api import sync_playwright
 
     program = need_program("chromium", "chromium-browser", "google-chrome")
@@ -16,7 +19,12 @@ def browser():
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
         # The live server writes headers and body apart, so each reply would wait 40 ms for an ACK.
         patch.setattr(WSGIRequestHandler, "disable_nagle_algorithm", True)
-        yield playwright.chromium.launch(executable_path=program)
+        yield partial(playwright.chromium.launch, executable_path=program)
+
+
+@pytest.fixture(scope="package")
+def browser(launch):
+    return launch()
 
 
 @pytest.fixture
@@ -24,7 +32,7 @@ def arrive(live_server, transactional_db, browser):
     """Open a new browser. The test fails if it logs an error or calls another host."""
     visitors = []
 
-    def open_browser(screen="desktop", **options):
+    def open_browser(screen="desktop", browser=browser, **options):
         visitors.append(Visitor(browser, live_server.url, screen, **options))
         return visitors[-1]
 
@@ -48,3 +56,17 @@ def visitor(shared_visitor, transactional_db):
     yield shared_visitor
     shared_visitor.start_afresh()
     assert shared_visitor.take_faults() == []
+
+
+@pytest.fixture
+def sit(asked, learner, visitor, clock):
+    """Learn some questions, and open Review once they are due."""
+
+    def open_review(*keys):
+        for key in keys:
+            learner.answer(asked[key], content.RIGHT[key])
+        clock("2030-03-20 12:00")
+        visitor.become(learner)
+        return visitor.open("/review/")
+
+    return open_review

@@ -73,7 +73,7 @@ def test_browser_only_stores_nothing_on_the_server_until_it_is_turned_off(
     assert visitor.api.states() == {"T.1": "completed", "T.2": "completed"}
     assert {str(answer.study_date) for answer in Answer.objects.all()} == {"2030-03-01"}
     assert Answer.objects.get(question__key="seven").hints_used == 1
-    assert page.evaluate("Object.keys(localStorage)") == ["slopewise.token"]
+    assert [key for key in visitor.list_stored() if ".help." not in key] == ["owner", "token"]
 
 
 def test_browser_only_records_nothing_for_someone_who_has_a_token(asked, learner, visitor):

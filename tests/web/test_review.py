@@ -1,24 +1,9 @@
 """A sitting in Review, and what Progress then shows."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support import content
 from tests.web.visitor import find_kind, press
-
-
-@pytest.fixture
-def sit(asked, learner, visitor, clock):
-    """Learn some questions, and open Review once they are due."""
-
-    def open_review(*keys):
-        for key in keys:
-            learner.answer(asked[key], content.RIGHT[key])
-        clock("2030-03-20 12:00")
-        visitor.become(learner)
-        return visitor.open("/review/")
-
-    return open_review
 
 
 def test_a_sitting_can_be_done_by_keyboard_alone_with_fresh_numbers(sit, asked, learner, visitor):
@@ -85,7 +70,7 @@ def test_a_missed_card_comes_round_once_more_and_is_in_the_forecast(sit, learner
         press(page, "Next")
     expect(page.locator(".tile")).to_have_text(["Remembered0", "Missed1"])
     expect(page.get_by_role("button", name="Go on with 1 card still due")).to_be_visible()
-    counts = [day["due"] for day in learner.all("review/forecast/?days=14")]
+    counts = [day["offered"] for day in learner.all("review/forecast/?days=14")]
     assert any(counts)
     expect(page.locator(".forecast .unseen")).to_contain_text([f": {due} due" for due in counts])
 

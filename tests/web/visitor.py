@@ -50,6 +50,10 @@ class Visitor:
 
     def start_afresh(self):
         """Leave the site, and forget all but the files in the cache."""
+        for tab in self.context.pages:
+            if tab != self.page:
+                tab.close()
+        self.context.unroute_all(behavior="ignoreErrors")
         if self.page.url.startswith(self.origin):
             # With a token, the page would report its place while the database is being emptied.
             self.page.evaluate("localStorage.clear()")
@@ -72,10 +76,32 @@ class Visitor:
         self.context.set_offline(True)
 
     def become(self, learner):
+        self.store({"token": learner.token})
+
+    def store(self, records):
         self._open_blank_page()
         self.page.evaluate(
-            "token => localStorage.setItem('slopewise.token', JSON.stringify(token))", learner.token
+            """(records) => Object.entries(records).forEach(([key, value]) =>
+                localStorage.setItem(`slopewise.${key}`, JSON.stringify(value)))""",
+            records,
         )
+
+    def open_tab(self, path):
+        tab = self.context.new_page()
+        tab.goto(path)
+        tab.wait_for_selector("body[data-ready]")
+        return tab
+
+    def log_in(self, tab, session):
+        """Do what the account page does once the server has accepted a password."""
+        tab.evaluate(
+            "async (session) => (await import('/static/web/core/session.js')).begin(session)",
+            session,
+        )
+
+    def list_stored(self):
+        keys = self.page.evaluate("Object.keys(localStorage)")
+        return sorted(key.removeprefix("slopewise.") for key in keys)
 
     @property
     def api(self):

@@ -58,7 +58,8 @@ export function keepFormDraft(form, name) {
     restore() {
       for (const [fieldName, value] of Object.entries(readDraft(name) ?? {})) {
         const field = form.elements.namedItem(fieldName);
-        if (field) Object.assign(field, typeof value === "boolean" ? { checked: value } : { value });
+        if (field)
+          Object.assign(field, typeof value === "boolean" ? { checked: value } : { value });
       }
     },
     drop: () => dropDraft(name),

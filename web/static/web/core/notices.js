@@ -8,9 +8,13 @@ import * as storage from "./storage.js";
 import { count, locateLesson } from "./words.js";
 
 export function showNotices() {
-  const notices = [drawBlocked(), drawLoggedOut(), drawOffer(), drawWaiting(), drawRefused()].filter(
-    Boolean,
-  );
+  const notices = [
+    drawBlocked(),
+    drawLoggedOut(),
+    drawOffer(),
+    drawWaiting(),
+    drawRefused(),
+  ].filter(Boolean);
   const area = find("#page-notices");
   // Writing the same notices again would have a screen reader repeat them.
   if (notices.map((notice) => notice.textContent).join("") !== area.textContent) {
@@ -32,7 +36,9 @@ function drawLoggedOut() {
     "p",
     "You have been logged out on this device. ",
     link("/account/", "Log in first"),
-    kept ? `, to carry on and to send ${count(kept, "answer")} kept here for you.` : ", to carry on.",
+    kept
+      ? `, to carry on and to send ${count(kept, "answer")} kept here for you.`
+      : ", to carry on.",
     button(".plain", "Dismiss", () => storage.remove("loggedOut")),
   );
 }
