@@ -1,15 +1,12 @@
 """The learner's side of reports: filing one, and reading what came of it."""
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from http import HTTPStatus
-from typing import Any
 from uuid import UUID
 
-from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
@@ -131,15 +128,6 @@ def describe_reports(reports: Sequence[Report]) -> list[OwnReport]:
             replies=replies[report.pk],
         )
         for report in reports
-    ]
-
-
-def export_reports(learner: Learner) -> list[dict[str, Any]]:
-    """Return the learner's reports as JSON values, newest first, with any address they left."""
-    reports = list(learner.reports.order_by("-created_at", "-pk"))
-    return [
-        json.loads(json.dumps(asdict(own), cls=DjangoJSONEncoder)) | {"email": row.email or None}
-        for row, own in zip(reports, describe_reports(reports), strict=True)
     ]
 
 

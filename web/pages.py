@@ -13,6 +13,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
+from api.guest_cookie import GUEST_COOKIE
 from api.lessons import LessonView
 from courses.catalogue import find_public_lesson
 from courses.outlines import outline_courses, select_public_courses
@@ -96,7 +97,11 @@ def stop_reminders(request: HttpRequest, code: str) -> HttpResponse:
 def _render(
     request: HttpRequest, name: str, context: dict[str, Any], status: int = HTTPStatus.OK
 ) -> HttpResponse:
-    shared = {"page": name, "categories": Report.Category.choices}
+    shared = {
+        "page": name,
+        "categories": Report.Category.choices,
+        "has_guest_cookie": GUEST_COOKIE in request.COOKIES,
+    }
     response = render(request, f"web/{name}.html", shared | context, status=status)
     response["Content-Security-Policy"] = POLICY
     response["Cache-Control"] = "private, no-cache"

@@ -222,3 +222,19 @@ def test_what_the_first_release_left_in_a_browser_is_shown_and_sent(asked, visit
     assert list(answers) == [(1, 2024)] * 2
     expect(page.locator("#page-notices")).not_to_contain_text("waiting")
     assert Event.objects.filter(kind="visit").exists()
+
+
+@pytest.mark.parametrize("from_release", [False, True])
+def test_a_guest_outlives_the_loss_of_the_browsers_storage(asked, visitor, from_release):
+    if from_release:
+        guest = Api.guest()
+        guest.answer(asked["seven"], {"value": "7"})
+        visitor.become(guest)
+    page = visitor.open("/lessons/T.1/")
+    if not from_release:
+        visitor.type_in(visitor.block("seven"), {"value": "7"})
+    expect(page.locator("#seven .verdict")).to_have_text("Right.")
+    page.evaluate("localStorage.clear()")
+    expect(visitor.open("/lessons/T.1/").locator("#seven .verdict")).to_have_text("Right.")
+    expect(visitor.open("/").locator("#page-news")).to_contain_text("only this browser")
+    assert Learner.objects.count() == 1

@@ -12,6 +12,8 @@ export const isBrowserOnly = () => Boolean(storage.read("browserOnly"));
 /** Whether what the learner does may be sent under their token. */
 export const isRecorded = () => Boolean(getToken()) && !isBrowserOnly();
 export const isGuest = () => Boolean(getToken()) && owner.isAnonymous();
+/** Scripts can't read the cookie, so the server says in the page whether it was sent. */
+export const hasGuestCookie = () => "guestCookie" in document.body.dataset;
 export const getTimeZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 /** Whether answers or lesson events wait here for the browser's guest, or for nobody yet. */
@@ -50,11 +52,14 @@ export function forgetEverything() {
 /** Find out who is here: a guest whose token the browser erased, or a token's unnamed learner. */
 export async function recognise() {
   if (!getToken()) {
-    if ("guestCookie" in document.body.dataset) await optional(restoreGuest());
+    if (hasGuestCookie()) await optional(restoreGuest());
   } else if (!owner.isIdentified()) {
     const isSameLearner = owner.watchLearner();
     const me = await optional(get("me/"));
-    if (me && isSameLearner()) owner.identify(me.is_guest ? null : me.id);
+    if (!me || !isSameLearner()) return;
+    owner.identify(me.is_guest ? null : me.id);
+    // A guest from before there was a cookie gets one now.
+    if (me.is_guest && !hasGuestCookie()) await optional(post("guests/restore/"));
   }
 }
 
@@ -80,7 +85,10 @@ export function takeGuestLine() {
   );
 }
 
-async function restoreGuest() {}
+async function restoreGuest() {
+  const guest = await post("guests/restore/");
+  if (guest) becomeGuest(guest);
+}
 
 async function createGuest() {
   if (!getToken()) await restoreGuest();

@@ -5,7 +5,7 @@ import { drawSwitch } from "../core/browser-only.js";
 import { announce, el, fill, find, link } from "../core/dom.js";
 import { drawMeter } from "../core/meter.js";
 import { listAnswers } from "../core/outbox.js";
-import { isBrowserOnly } from "../core/session.js";
+import { hasGuestCookie, isBrowserOnly } from "../core/session.js";
 import { drawState, isDone, noteQuestions } from "../core/standings.js";
 import { count, describeRegrade, locateLesson } from "../core/words.js";
 import { Card, makesCard } from "../questions/card.js";
@@ -29,7 +29,8 @@ export class Exercises {
       if (makesCard(question)) this.#cards.push(card);
       fill(document.getElementById(block.id), card.element);
     }
-    if (!getToken() && !isBrowserOnly()) find(".question")?.before(drawWelcome());
+    const isNew = !getToken() && !isBrowserOnly() && !hasGuestCookie();
+    if (isNew) find(".question")?.before(drawWelcome());
     this.#tally();
   }
 
