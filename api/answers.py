@@ -45,6 +45,11 @@ class PartMarkSerializer(Serializer):
     )
     feedback = serializers.CharField(allow_null=True)
     feedback_html = serializers.CharField(allow_null=True)
+    ticks = serializers.DictField(
+        child=serializers.ChoiceField([Verdict.RIGHT.value, Verdict.WRONG.value]),
+        required=False,
+        help_text="Where several choices can be ticked: the verdict on each tick, by its key.",
+    )
 
 
 class MarkSerializer(Serializer):

@@ -75,6 +75,7 @@ urlpatterns = [
     path("progress/weakest/", progress.WeakestView.as_view()),
     path("progress/path/<str:code>/", progress.PathView.as_view()),
     path("tell-us/", reports.TellUsView.as_view()),
+    path("tell-us/read/", reports.RepliesReadView.as_view()),
     path("schema/", description.SchemaView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
 ]

@@ -4,8 +4,10 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 from authoring.importing import import_courses
+from config.operations import jobs
 from tests.support import content
 from tests.support.client import Api
+from tests.support.mail import MailServer
 from tests.support.needs import need_program, need_variable
 from tests.support.site import Site
 
@@ -58,6 +60,16 @@ def clock(time_machine):
 
     move_to("2030-03-01 12:00")
     return move_to
+
+
+@pytest.fixture
+def smtp(db, settings, monkeypatch):
+    server = MailServer().start()
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+    monkeypatch.setattr(jobs, "_noted_at", {})
+    yield server
+    server.stop()
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ from unittest.mock import ANY
 from accounts.limits import get_counters
 from accounts.mailing.models import Letter
 from feedback.models import Note, Reply, Report
-from feedback.services import export_reports
 from feedback.triage import add_note, send_reply
 from tests.support.client import Api
 from tests.support.content import LINES, lesson, question
@@ -53,7 +52,7 @@ def test_a_learner_reads_their_own_reports_newest_first_and_never_a_note(
     assert (newer["message"], newer["block"], newer["replies"]) == ("B", None, [])
     assert older == first | {"replies": [{"message": "Thank you", "created_at": ANY}]}
     assert (older["block"], older["answer"]) == ("seven", answer["id"])
-    exported = export_reports(row.learner)
+    exported = json.loads(b"".join(learner.send("GET", "me/export/")))["reports"]
     assert [item["message"] for item in exported] == ["B", "A"]
     assert "Thank you" in json.dumps(exported)
     assert "secret" not in json.dumps(exported)

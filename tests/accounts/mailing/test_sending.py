@@ -3,18 +3,6 @@ import pytest
 from accounts.mailing.models import Letter
 from accounts.mailing.outbox import queue_letter
 from accounts.mailing.tasks import send_letters
-from config.operations import jobs
-from tests.support.mail import MailServer
-
-
-@pytest.fixture
-def smtp(db, settings, monkeypatch):
-    server = MailServer().start()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
-    monkeypatch.setattr(jobs, "_noted_at", {})
-    yield server
-    server.stop()
 
 
 @pytest.fixture

@@ -84,6 +84,7 @@ _API = {
     "progress/": _route(GET=TOKEN),
     **{f"progress/{name}/": _route(GET=TOKEN) for name in ("activity", "mistakes", "weakest")},
     "progress/path/<str:code>/": _route("progress/path/T.1/", GET=TOKEN),
+    "tell-us/read/": _route(body="replies read", POST=TOKEN),
     "tell-us/": _route(body="report on the answer", GET=TOKEN, POST=OWNER),
     "schema/": _route(GET=ANYONE),
     "docs/": _route(GET=ANYONE),

@@ -142,5 +142,6 @@ class Scene:
             "number": {"text": "1"},
             "points": {"x": [1, 2], "y": [1, 3], "rate": 0.1},
             "undo": {"answer": self.rating["id"]},
+            "replies read": {"until": "2030-01-01T00:00:00Z"},
             "report on the answer": {"lesson": "T.1", "message": "Hi", "answer": self.answer["id"]},
         }
