@@ -18,13 +18,13 @@ _UNLEARNED = """
 
 @dataclass(frozen=True)
 class Walk:
-    answers: int
+    items: int
     seconds: float
     mib: float
 
     @property
     def rate(self) -> float:
-        return self.answers / self.seconds
+        return self.items / self.seconds
 
 
 class Rig:
@@ -36,7 +36,6 @@ class Rig:
             # Never those of a real site that the shell happens to name.
             "DATABASE_URL": self.site.database_url or "",
             **dict.fromkeys(["REDIS_URL", "EMAIL_URL", "SITE_URL", "ALLOWED_HOSTS"], ""),
-            "SLOPEWISE_RATE_LIMIT_FACTOR": "1000",
         }
         self._redis_url = redis_url
 
@@ -49,12 +48,19 @@ class Rig:
     def walk(self, job: str) -> Walk:
         return Walk(**self._run("timed", job))
 
-    def serve(self) -> None:
+    def grow(self, times: int) -> None:
+        self._run("grow", str(times))
+
+    def run_capped(self, job: str, mib: int) -> Walk:
+        return Walk(**self._run("capped", job, str(mib)))
+
+    def serve(self, workers: int = WEB_WORKERS, limit_factor: int = 1000) -> None:
         self.site.environment["REDIS_URL"] = self._redis_url
+        self.site.environment["SLOPEWISE_RATE_LIMIT_FACTOR"] = str(limit_factor)
         if self._redis_url:
             self.site.start("worker", "--concurrency", "1")
             self.site.start("beat")
-        self._server = self.site.serve("--workers", str(WEB_WORKERS))
+        self._server = self.site.serve("--workers", str(workers))
         self.url: str = self.site.url
 
     def add_guests(self) -> list[str]:

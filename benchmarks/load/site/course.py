@@ -21,12 +21,12 @@ def import_course(*, is_corrected: bool) -> None:
             for place in range(FITS_PER_LESSON):
                 x, y = (sorted(rng.sample(range(1, end), 5)) for end in (10, 30))
                 settings = f"kind: least_squares\ndata: {{x: {x}, y: {y}}}"
-                text += _write_question(f"fit-{lesson}-{place}", "Fit a line.", settings)
+                text += write_question(f"fit-{lesson}-{place}", "Fit a line.", settings)
             settings = f"kind: number\nanswer: {7 if is_corrected else 8}"
-            text += _write_question(f"sum-{lesson}", "Add 3 and 4.", settings)
+            text += write_question(f"sum-{lesson}", "Add 3 and 4.", settings)
             (folder / f"B.{lesson}.md").write_text(text)
         import_courses([folder])
 
 
-def _write_question(key: str, prompt: str, settings: str) -> str:
+def write_question(key: str, prompt: str, settings: str) -> str:
     return f"\n::: {{.question #{key}}}\n{prompt}\n\n```yaml\n{settings}\n```\n:::\n"

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from accounts.models import Learner
@@ -24,7 +24,7 @@ _ROWS_AT_ONCE = 20_000
 _ANSWERS_PER_REPORT = 100
 
 
-class _Sent(NamedTuple):
+class Sent(NamedTuple):
     id: uuid.UUID
     learner_id: int
     question: Question
@@ -40,13 +40,19 @@ def load_answers(count: int) -> None:
     for start in range(0, count, _ROWS_AT_ONCE):
         with transaction.atomic():
             sent = list(islice(stream, min(_ROWS_AT_ONCE, count - start)))
-            _insert(sent)
+            insert_answers(sent)
             Report.objects.bulk_create(map(_complain, sent[::_ANSWERS_PER_REPORT]))
     # Or the learner model would still be reading the past while the site is timed.
     Weights.objects.create(pk=1, weights=[], covariance=[], learned_until=timezone.now())
 
 
-def _simulate(questions: list[Question], rng: random.Random) -> Iterator[_Sent]:
+def analyse_tables() -> None:
+    if connection.vendor == "postgresql":
+        # Autovacuum would have done so while a real site grew.
+        connection.cursor().execute("VACUUM ANALYZE")
+
+
+def _simulate(questions: list[Question], rng: random.Random) -> Iterator[Sent]:
     """Each learner works in order, stops somewhere, and reviews some questions days later."""
     hardness = [rng.gauss(-0.8, 0.8) for _ in questions]
     while True:
@@ -57,10 +63,10 @@ def _simulate(questions: list[Question], rng: random.Random) -> Iterator[_Sent]:
             for days in (0, rng.randint(1, 9))[: 1 + (rng.random() < 0.6)]:
                 response = 0 if rng.random() < chance else rng.randint(1, 9)
                 at = began + timedelta(days=days, minutes=place)
-                yield _Sent(uuid.uuid4(), learner.pk, question, response, at)
+                yield Sent(uuid.uuid4(), learner.pk, question, response, at)
 
 
-def _insert(sent: Sequence[_Sent]) -> None:
+def insert_answers(sent: Sequence[Sent]) -> None:
     answers, marks = [], []
     for answer_id, learner_id, question, response, at in sent:
         answer, mark = _mark(question.live_id, response)
@@ -83,7 +89,7 @@ def _mark(revision_id: int, slip: int) -> tuple[dict[str, Any], dict[str, Any]]:
     return answer, vars(build_mark(variant, variant.kind.mark(response)))
 
 
-def _complain(sent: _Sent) -> Report:
+def _complain(sent: Sent) -> Report:
     return Report(
         revision=sent.question.lesson.latest,
         block=sent.question.key,

@@ -2,8 +2,8 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
+from django.contrib.auth.hashers import make_password
 from django.core.management import BaseCommand, call_command
-from django.db import connection
 from django.test import Client
 from rest_framework.authtoken.models import Token
 
@@ -11,7 +11,8 @@ from accounts.models import Learner
 from accounts.services import issue_token
 from authoring.bundled import load_bundled_courses
 from benchmarks.load.site.course import import_course
-from benchmarks.load.site.history import load_answers
+from benchmarks.load.site.history import analyse_tables, load_answers
+from benchmarks.load.site.pupils import PASSWORD, PUPILS, write_login
 from common.database import prepare_database
 
 
@@ -28,9 +29,10 @@ class Command(BaseCommand):
         load_bundled_courses()
         import_course(is_corrected=False)
         load_answers(answers)
-        if connection.vendor == "postgresql":
-            # Autovacuum would have done so while a real site grew.
-            connection.cursor().execute("VACUUM ANALYZE")
+        hashed = make_password(PASSWORD)
+        for number in range(PUPILS):
+            Learner.objects.create(email=write_login(number)["email"], password=hashed)
+        analyse_tables()
         first = list(Learner.objects.order_by("pk")[:learners])
         browser = Client()
         browser.force_login(Learner.objects.create_superuser("admin@example.com"))

@@ -57,5 +57,5 @@ class Command(BaseCommand):
         began = time.perf_counter()
         answers = _JOBS[job]()
         seconds = time.perf_counter() - began
-        facts = {"answers": answers, "seconds": seconds, "mib": read_peak_mib("self")}
+        facts = {"items": answers, "seconds": seconds, "mib": read_peak_mib("self")}
         self.stdout.write(json.dumps(facts))

@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from benchmarks.load.site import growth
+from benchmarks.load.site.history import analyse_tables
+from common.database import prepare_database
+
+
+class Command(BaseCommand):
+    help = "Fill an empty site for the jobs of `capped`, at so many times their usual size."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("times", type=int)
+
+    def handle(self, *, times: int, **options: Any) -> None:
+        prepare_database()
+        growth.prepare(times)
+        analyse_tables()
+        self.stdout.write("{}")
