@@ -1,5 +1,6 @@
 """Uploading answers that were given offline."""
 
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
@@ -10,6 +11,7 @@ from rest_framework.request import Request
 
 from api.answers import ReceiptSerializer, SubmissionSerializer
 from api.base import LearnerView, Serializer, validate
+from api.lanes import get_turn
 from api.problems import describe
 from api.writing import render, write
 from common.refusal import Refusal
@@ -48,9 +50,10 @@ class BatchView(LearnerView):
             message = f"Send a list of at most {MAX_BATCH_SIZE:,} answers."
             raise Refusal("invalid", message, field="answers")
         read = [_read(item) for item in items]
-        outcomes = iter(
-            submit_answers(self.learner, [item for item in read if isinstance(item, Submission)])
-        )
+        submissions = [item for item in read if isinstance(item, Submission)]
+        assert self.meter is not None
+        is_time_up = partial(self.meter.is_time_up, get_turn(request))
+        outcomes = iter(submit_answers(self.learner, submissions, is_time_up))
         # Piece by piece, since a thousand worked solutions are large.
         response = HttpResponse(b'{"results":[', content_type="application/json")
         for position, (sent, item) in enumerate(zip(items, read, strict=True)):
