@@ -47,7 +47,7 @@ class _FormReader(HTMLParser):
         self.name = given.get("name", self.name)
         if tag == "input" and given["type"] == "checkbox":
             self.fields |= {self.name: "on"} if "checked" in given else {}
-        elif tag == "input" and given["type"] not in ("submit", "search"):
+        elif tag == "input" and given["type"] not in ("submit", "search", "file"):
             self.fields[self.name] = given.get("value", "")
         elif tag == "option" and "selected" in given:
             self.fields[self.name] = given["value"]

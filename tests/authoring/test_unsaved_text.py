@@ -1,0 +1,161 @@
+"""What staff type survives in a real browser, and never overwrites a colleague's work."""
+
+import pytest
+from django.test import Client
+from playwright.sync_api import expect, sync_playwright
+
+from feedback.models import Report
+from tests.authoring.steps import course_url, find, lesson_url, save, type_at_end
+from tests.support.content import lesson
+from tests.support.needs import need_program
+
+TEXT = lesson("T.1", "One.\n\nTwo.\n\nThree.", status="draft")
+
+
+@pytest.fixture
+def ann(transactional_db, staff, publish, monkeypatch):
+    # Playwright's event loop makes Django take this thread for an asynchronous one.
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    publish(TEXT)
+    return staff("author", "support")
+
+
+@pytest.fixture
+def browser(request):
+    has_bfcache = getattr(request, "param", False)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=need_program("chromium", "chromium-browser", "google-chrome"),
+            ignore_default_args=["--disable-back-forward-cache"] if has_bfcache else [],
+        )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def tab(ann, browser, live_server):
+    context, errors = browser.new_context(base_url=live_server.url), []
+    context.on("weberror", lambda error: errors.append(error.error))
+    expect.set_options(timeout=20_000)
+    page = context.new_page()
+    log_in(page, ann.user, live_server)
+    yield page
+    assert errors == []
+
+
+def log_in(page, user, server):
+    client = Client()
+    client.force_login(user)
+    cookie = {"name": "sessionid", "value": client.cookies["sessionid"].value, "url": server.url}
+    page.context.add_cookies([cookie])
+
+
+def press_save(page, outcome, where=".messagelist"):
+    page.locator("[name=_save]").first.click()
+    expect(page.locator(where)).to_contain_text(outcome)
+
+
+def go_back(page):
+    # Playwright's own would wait for a load, which a cached page doesn't have.
+    page.evaluate("history.back()")
+
+
+@pytest.mark.parametrize("browser", [False, True], ids=["no bfcache", "bfcache"], indirect=True)
+def test_back_and_save_keeps_a_colleagues_paragraph(tab, staff):
+    bob = staff("author")
+    tab.goto(lesson_url("change/"))
+    type_at_end(tab, "\n\nAnn's first.")
+    press_save(tab, "changed successfully")
+    save(bob, find().latest.source.replace("One.", "Bob's.\n\nOne."))
+    go_back(tab)
+    expect(tab.locator(".ace_content")).to_contain_text("Bob's.")
+
+    type_at_end(tab, " And second.")
+    tab.get_by_role("link", name="History").click()
+    tab.wait_for_url("**/history/")
+    save(bob, find().latest.source.replace("Two.", "Bob again."))
+    go_back(tab)
+    expect(tab.locator(".ace_content")).to_contain_text("And second.")
+    tab.locator("[name=_save]").dblclick()
+    expect(tab.locator(".messagelist")).to_contain_text("merged with revision 4")
+    assert find().latest.number == 5
+    assert find().latest.source.endswith(
+        "Bob's.\n\nOne.\n\nBob again.\n\nThree.\n\nAnn's first. And second."
+    )
+
+
+def test_text_outlives_failed_saves_and_is_shown_only_to_its_owner(tab, ann, staff, live_server):
+    url, notices = lesson_url("change/"), ".form-notices"
+    tab.goto(url)
+    type_at_end(tab, " Hard work.")
+    tab.context.set_offline(True)
+    press_save(tab, "can't be reached", notices)
+    tab.context.set_offline(False)
+    tab.route(f"**{url}", lambda route: route.fulfill(status=500, body="Oops"), times=1)
+    press_save(tab, "had a problem (500)", notices)
+    tab.context.clear_cookies(name="sessionid")
+    press_save(tab, "logged out", notices)
+
+    log_in(tab, staff("author").user, live_server)
+    press_save(tab, "Someone else opened this page", notices)
+    tab.reload()
+    expect(tab.locator(".ace_content")).to_contain_text("Three.")
+    assert "Hard work" not in tab.content() + tab.locator("#id_text").input_value()
+    expect(tab.locator(notices)).to_be_empty()
+
+    log_in(tab, ann.user, live_server)
+    later = tab.context.new_page()
+    tab.close()
+    later.goto(url)
+    later.get_by_role("button", name="Restore them").click()
+    press_save(later, "changed successfully")
+    assert (find().latest.author, find().latest.source) == (ann.user, f"{TEXT} Hard work.")
+    assert later.evaluate("Object.keys(localStorage).filter(key => key.includes('staff'))") == []
+
+
+def test_a_conflict_between_two_tabs_is_settled_in_the_editor(tab):
+    other = tab.context.new_page()
+    for page, words in ((tab, " Left."), (other, " Right.")):
+        page.goto(lesson_url("change/"))
+        type_at_end(page, words)
+    tab.reload()
+    expect(tab.locator(".ace_content")).to_contain_text("Three. Left.")
+    press_save(other, "changed successfully")
+    press_save(tab, "Conflict at line 12", ".conflicts")
+    type_at_end(tab, "\n\nTyped since.")
+    tab.reload()
+    tab.get_by_role("button", name="Keep both").click()
+    tab.get_by_role("button", name="Find").click()
+    tab.get_by_placeholder("Search for").press_sequentially("Three")
+    expect(tab.locator(".ace_search_counter")).to_contain_text("of 2")
+    press_save(tab, "changed successfully")
+    assert find().latest.source.endswith("Three. Left.\nThree. Right.\n\nTyped since.")
+
+
+def test_the_other_forms_keep_their_text_through_a_reload(tab):
+    report = Report.objects.create(revision=find().latest, message="Help")
+    for url, label, typed in [
+        (course_url("change/"), "Modules", "T.1: First"),
+        (course_url("outline/"), "Order of T.1", "3"),
+        (f"/admin/feedback/report/{report.pk}/change/", "Private note", "Hush"),
+    ]:
+        tab.goto(url)
+        tab.get_by_label(label).fill(typed)
+        tab.reload()
+        expect(tab.get_by_label(label)).to_have_value(typed)
+        tab.get_by_role("button", name="Save", exact=True).click()
+        expect(tab.locator(".messagelist .success")).to_be_visible()
+    go_back(tab)
+    expect(tab.get_by_label("Private note")).to_have_value("")
+    assert (find().module.title, find().latest.order, report.notes.count()) == ("First", 3, 1)
+
+
+def test_with_storage_blocked_leaving_asks_first_and_saving_works(tab):
+    tab.add_init_script("Storage.prototype.setItem = () => { throw new DOMException('Blocked'); }")
+    tab.goto(lesson_url("change/"))
+    type_at_end(tab, " Typed.")
+    with tab.expect_event("dialog") as asked:
+        tab.evaluate("setTimeout(() => location.assign('/admin/'))")
+    asked.value.dismiss()
+    press_save(tab, "changed successfully")
+    assert find().latest.source.endswith("Typed.")
