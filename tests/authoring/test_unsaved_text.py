@@ -151,7 +151,10 @@ def test_the_other_forms_keep_their_text_through_a_reload(tab):
 
 
 def test_with_storage_blocked_leaving_asks_first_and_saving_works(tab):
-    tab.add_init_script("Storage.prototype.setItem = () => { throw new DOMException('Blocked'); }")
+    # Only for our keys, since Django's own admin scripts fail where storage is blocked.
+    tab.add_init_script(
+        "Storage.prototype.setItem = key => { if (/^slopewise/.test(key)) throw new Error(); }"
+    )
     tab.goto(lesson_url("change/"))
     type_at_end(tab, " Typed.")
     with tab.expect_event("dialog") as asked:
