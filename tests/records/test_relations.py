@@ -13,6 +13,7 @@ from django.utils import timezone
 from accounts.guessing import remember_address
 from accounts.mailing.outbox import queue_letter
 from accounts.models import Learner
+from courses.models import LessonRevision
 from quizzes.log import request_replay
 from quizzes.models import Event
 from records import exporting
@@ -47,6 +48,7 @@ def scene(publish):
     owner.groups.add(Group.objects.get(name="teacher"))
     owner.user_permissions.add(Permission.objects.first())
     LogEntry.objects.log_actions(owner.pk, [owner], CHANGE)
+    LessonRevision.objects.first().reviews.create(verdict="sent_back", comment="Not yet.")
     for relation in list_relations():
         if not relation.is_owned:
             relation.model._base_manager.update(**{relation.field.name: owner})
@@ -98,7 +100,7 @@ def test_an_export_has_every_row(scene):
 
 
 def test_a_deletion_removes_what_is_theirs_and_keeps_what_they_did_as_staff(scene):
-    kept = ["courses.LessonRevision", "regrading.Regrade", "admin.LogEntry"]
+    kept = ["courses.LessonRevision", "courses.Review", "regrading.Regrade", "admin.LogEntry"]
     before = [apps.get_model(name).objects.count() for name in kept]
     scene.api.call("DELETE", "me/", {"password": PASSWORD}, 204)
     assert not any(count_rows(scene.owner).values())
