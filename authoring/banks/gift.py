@@ -23,8 +23,8 @@ from authoring.banks.bank import (
 
 # While a question is taken apart, its escaped characters are swapped for code points that Unicode
 # keeps for a program's own use.
-_ESCAPED = {mark: chr(0xFDE0 + at) for at, mark in enumerate("\\:#={}~n")}
-_RESTORE = str.maketrans({hidden: mark.replace("n", "\n") for mark, hidden in _ESCAPED.items()})
+_ESCAPED = {sign: chr(0xFDE0 + at) for at, sign in enumerate("\\:#={}~n")}
+_RESTORE = str.maketrans({hidden: sign.replace("n", "\n") for sign, hidden in _ESCAPED.items()})
 _FORMAT = re.compile(r"\[(html|moodle|markdown|plain)\]")
 _WEIGHT = re.compile(r"\s*%(-?[\d.,]+)%")
 _FORMULA = re.compile(r"\$\$.*?\$\$|\\\((?:(?!\\\().)*?\\\)|\\\[(?:(?!\\\[).)*?\\\]", re.DOTALL)
@@ -36,6 +36,8 @@ _ESCAPE_BRACES = r"Write \{ and \} for braces in the text or in a formula"
 
 def read_gift(text: str) -> Bank:
     entries, category = [], ""
+    # Files that were joined together each bring their byte-order mark.
+    text = text.replace("\ufeff", "")
     for line, source in _split_questions(re.sub(r"\\([\\:#={}~n])", _hide, text)):
         if source.startswith("$CATEGORY:"):
             category = name_category(source.removeprefix("$CATEGORY:").translate(_RESTORE))
@@ -105,6 +107,10 @@ def _read_parts(source: str) -> Question:
         if re.match(r"[=~]|####", source):
             raise CannotCarry("these look like answers, but they aren't between { and }.")
         return Question("description", _read_text(source, "moodle"))
+    # Moodle takes the first pair for the answers, and leaves those of a later formula alone.
+    head, _, tail = source.partition("}")
+    if re.fullmatch(r"[^{]*\{\s*[=~#][^{]*", head) and "{" not in _FORMULA.sub("", tail):
+        braces = braces[:2] + re.findall("}", _FORMULA.sub("", tail))
     if len(braces) > 2:
         raise CannotCarry(
             f"it has more than one pair of braces. {_ESCAPE_BRACES}, "
@@ -112,7 +118,7 @@ def _read_parts(source: str) -> Question:
         )
     if braces != ["{", "}"]:
         raise CannotCarry(f"its braces don't pair up. {_ESCAPE_BRACES}.")
-    before, inside, after = re.split("[{}]", source)
+    before, inside, after = re.split("[{}]", source, maxsplit=2)
     prompt = _read_text(f"{before}_____{after}" if after else before, "moodle")
     inside, general = inside.rsplit("####", 1) if "####" in inside else (inside, "")
     inside = inside.strip()
@@ -122,7 +128,7 @@ def _read_parts(source: str) -> Question:
     if opened and not inside.startswith(("=", "~", "#")) and re.search(r"\\[)\]]|\$\$", after):
         raise CannotCarry(f"its only braces are inside a formula. {_ESCAPE_BRACES}.")
     question = _read_answers(inside, prompt)
-    notes = (*question.notes, *_doubt_marks(inside))
+    notes = (*question.notes, *_doubt_signs(inside))
     return replace(question, solution=(_read_text(general, prompt.format),), notes=notes)
 
 
@@ -151,15 +157,15 @@ def _split(inside: str) -> list[str]:
     return [item for item in re.split("(?=[=~])", inside) if item.strip()]
 
 
-def _doubt_marks(inside: str) -> Iterator[str]:
+def _doubt_signs(inside: str) -> Iterator[str]:
     """Where answers have a line each, an = in the middle of one was probably meant as text."""
     lines = [line.strip() for line in inside.split("\n")]
     if sum(line.startswith(("=", "~")) for line in lines) > 1:
         for line in lines:
-            if mark := re.search("[=~]", line.removeprefix("#").lstrip()[1:]):
+            if sign := re.search("[=~]", line.removeprefix("#").lstrip()[1:]):
                 yield (
-                    f"the {mark[0]} inside “{shorten(line.translate(_RESTORE))}” starts another "
-                    f"answer, as it does in Moodle. If it is text, write \\{mark[0]}."
+                    f"the {sign[0]} inside “{shorten(line.translate(_RESTORE))}” starts another "
+                    f"answer, as it does in Moodle. If it is text, write \\{sign[0]}."
                 )
 
 
@@ -187,6 +193,8 @@ def _read_numbers(inside: str, format: Format) -> Iterator[Answer]:
     for item in _split(listed):
         answer = _read_answer(item.removeprefix("="), format)
         text = answer.text.source
+        if not text:
+            continue
         if ".." in text:
             low, high = (read_decimal(end, "an end of its range") for end in text.split("..", 1))
             if low > high:

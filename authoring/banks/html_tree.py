@@ -20,7 +20,7 @@ FORMULA = re.compile(
     r"|\[tex\](?P<filter>(?:(?!\[tex\]).)+?)\[/tex\]"
     r"|\$\$(?P<dollars>.+?)\$\$"
     r"|\\\[(?P<brackets>(?:(?!(?<!\\)\\\[).)+?)\\\]"
-    r"|(?P<whole>\\begin\{(?P<name>(?:align|equation|gather|multline)\*?)\}"
+    r"|(?P<whole>\\begin\{(?P<name>(?:(?:fl)?align|alignat|eqnarray|equation|gather|multline)\*?)\}"
     r"(?:(?!\\begin\{(?P=name)\}).)+?\\end\{(?P=name)\})",
     re.DOTALL,
 )

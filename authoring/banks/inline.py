@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from authoring.banks.html_tree import VOID, Element, Node
 
-_MARKS = {"strong": "**", "em": "*"}
+_EMPHASIS = {"strong": "**", "em": "*"}
 # This dialect reads \( and \[ as maths, so brackets can't be escaped with a backslash.
-_SPECIAL = re.compile(r"[\\`*$|~<^]|&(?=#?\w+;)|_+|(?<=\])[(:{]|(?<![^\W_])@|^\{")
+_SPECIAL = re.compile(r"[\\`*$|~<^]|&(?=#?\w+;)|_+|(?<=\])[(:{]|(?<![^\W_])@|^\{|^\[(?=[ xX]\] )")
 _LINE_START = re.compile(r"^(?:[#>:=+-]|\d+[.)](?= |$))", re.MULTILINE)
 _SPACES = re.compile(r"[ \t\n]+")
 
@@ -22,7 +22,7 @@ def write_paragraph(nodes: Sequence[Node]) -> str:
     kept = "\n".join(lines[shown[0] : shown[-1] + 1])
     # A break shares its line with something, or it would open a block of raw HTML.
     text = re.sub(r"\n+", lambda ends: "<br>" * len(ends[0]) + "\n", kept)
-    return _LINE_START.sub(lambda start: start[0][:-1] + _escape_mark(start[0][-1]), text)
+    return _LINE_START.sub(lambda start: start[0][:-1] + _escape_sign(start[0][-1]), text)
 
 
 def write_inline(nodes: Sequence[Node], *, in_link: bool = False) -> str:
@@ -88,11 +88,11 @@ def _prefer_markdown(element: Element, html: str, before: str, after: str) -> st
     if tag == "a" and "title" not in attributes and "](" not in inner and before not in "!]":
         address = quote(attributes["href"].strip(), safe="%/:?#@!&=+,;~").replace("&", "&amp;")
         return f"{left}[{inner}]({re.sub('&amp;(?![#a-zA-Z0-9]+;)', '&', address)}){right}"
-    if tag in _MARKS and "*" not in inner:
+    if tag in _EMPHASIS and "*" not in inner:
         opens = left or before.isspace() or (inner[0].isalnum() and before != "*")
         closes = right or after.isspace() or inner[-1].isalnum()
         if opens and closes:
-            return f"{left}{_MARKS[tag]}{inner}{_MARKS[tag]}{right}"
+            return f"{left}{_EMPHASIS[tag]}{inner}{_EMPHASIS[tag]}{right}"
     return html
 
 
@@ -113,13 +113,13 @@ def _write_entities(text: str, *, in_attribute: bool = False) -> str:
 
 def _escape(found: re.Match[str]) -> str:
     if found[0].startswith("_"):
-        # Inside a word, or with a space on each side, underscores can't mark emphasis.
+        # Inside a word, or with a space on each side, underscores can't make emphasis.
         text, start, end = found.string, found.start(), found.end()
         around = f"{text[max(start - 2, 0) : start]}\0{text[end : end + 2]}"
         if re.search(r"[^\W_]\0[^\W_]|\S \0 \S", around):
             return found[0]
-    return "".join(map(_escape_mark, found[0]))
+    return "".join(map(_escape_sign, found[0]))
 
 
-def _escape_mark(mark: str) -> str:
-    return f"&#{ord(mark)};" if mark == "(" else "&lt;" if mark == "<" else f"\\{mark}"
+def _escape_sign(sign: str) -> str:
+    return f"&#{ord(sign)};" if sign in "([" else "&lt;" if sign == "<" else f"\\{sign}"

@@ -1,5 +1,6 @@
 """Gives a bank's question the settings that mark it as Moodle would."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -17,6 +18,8 @@ Settings = dict[str, Value]
 # Turns a bank's text into a setting's Markdown.
 Write = Callable[[Text], str]
 
+# What Moodle's editor leaves in a box that was clicked but not filled in.
+_BLANK = re.compile(r"(?:\s|&nbsp;|</?(?:p|br)\b[^<>]*>)*", re.IGNORECASE)
 _NO_NEGATIVE_MARKS = "an answer that lost marks now scores 0."
 # Moodle's own thirds add up to 99.99999%, and authors write them as 33%.
 _ROUNDING = Fraction(2, 100)
@@ -26,6 +29,8 @@ def choose_settings(question: Question, write: Write, notes: list[str]) -> Setti
     """Raises CannotCarry. Whatever will be marked differently is added to the notes."""
     if question.type == "essay":
         return {"kind": "explain"}
+    if question.type in ("choice", "short"):
+        question = replace(question, answers=tuple(filter(_is_filled_in, question.answers)))
     if not question.answers:
         raise CannotCarry("it has no answers.")
     most = MAX_CHOICES if question.type == "choice" else MAX_ANSWERS
@@ -43,6 +48,12 @@ def choose_settings(question: Question, write: Write, notes: list[str]) -> Setti
     if question.type == "number":
         return _set_number(question, write)
     return _set_choice(question, write, notes)
+
+
+def _is_filled_in(answer: Answer) -> bool:
+    """Moodle skips an empty answer, such as the one between the ~ and = of {~=some ~few}."""
+    text = answer.text
+    return bool(text.source) and not (text.format != "plain" and _BLANK.fullmatch(text.source))
 
 
 def _set_choice(question: Question, write: Write, notes: list[str]) -> Settings:
@@ -145,8 +156,6 @@ def _drop_repeats(question: Question) -> list[Answer]:
     by_folded: dict[str, Answer] = {}
     for answer in question.answers:
         text = answer.text.source
-        if not text:
-            raise CannotCarry("one of its answers is empty.")
         if by_text.setdefault(text if question.case_sensitive else text.lower(), answer) is answer:
             folded = fold_text(text, case_sensitive=question.case_sensitive)
             if (twin := by_folded.setdefault(folded, answer)).credit != answer.credit:

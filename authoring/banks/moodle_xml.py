@@ -157,6 +157,7 @@ def _read_number(element: Element, common: Question) -> Question:
         for node, answer in zip(
             element.findall("answer"), _read_answers(element, common.prompt.format), strict=True
         )
+        if answer.text.source
     )
     notes, unit = list(common.notes), ""
     units = {

@@ -7,6 +7,7 @@ from itertools import groupby
 from authoring.banks.bank import Text, shorten
 from authoring.banks.html_tree import FORMULA, Element, Node, parse_text
 from authoring.banks.pictures import Pictures
+from authoring.parsing.formula_syntax import INLINE_DOLLARS
 from courses.markup.maths import Typesetter
 from courses.markup.tex.tokens import TexError
 
@@ -155,8 +156,8 @@ class Tidier:
             tex += " {}"
         try:
             self._typesetter.convert(tex, display=not inline)
-            if re.search(r"[`$]", re.sub(r"\\.", "", tex)):
-                raise TexError("a formula can't hold ` or $.")
+            if "`" in tex or "$$" in tex or not re.fullmatch(INLINE_DOLLARS, f"${tex}$"):
+                raise TexError(r"a formula can't hold `, or $ outside \text.")
         except TexError as error:
             self.notes.append(f"the formula {shorten(tex)} is shown as it was typed: {error}")
             return None

@@ -6,6 +6,8 @@ import json
 import sys
 import traceback
 from contextlib import redirect_stdout
+from importlib.abc import MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -18,6 +20,30 @@ class _Output(io.StringIO):
         if self.tell() + len(text) > MAX_OUTPUT:
             raise OverflowError(f"a cell can print at most {MAX_OUTPUT:,} characters.")
         return super().write(text)
+
+
+class _LessonModules(MetaPathFinder):
+    """Lets a lesson import its own modules, and keeps them from standing in for a library's.
+
+    With the lesson's folder on sys.path, a random.py there would run as soon as NumPy loaded.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = str(folder)
+        self._importers = {"__main__"}
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        callers = (frame.f_globals for frame, _ in traceback.walk_stack(sys._getframe(1)))
+        scope = next(item for item in callers if "importlib" not in str(item.get("__name__")))
+        importer = str(scope.get("__name__")).partition(".")[0]
+        if path is not None or importer not in self._importers or scope is globals():
+            return None
+        spec = PathFinder.find_spec(name, [self._folder])
+        # As ever, a plain folder is a package only if no installed one has its name.
+        if spec is None or (spec.loader is None and PathFinder.find_spec(name)):
+            return None
+        self._importers.add(name)
+        return spec
 
 
 def run_cell(source: str, name: str, scope: dict[str, Any]) -> dict[str, object]:
@@ -40,7 +66,7 @@ def run_cell(source: str, name: str, scope: dict[str, Any]) -> dict[str, object]
 
 
 def run_cells(cells: Path, results: Path) -> None:
-    sys.path.insert(0, "")
+    sys.meta_path.insert(0, _LessonModules(Path.cwd()))
     sys.modules["__main__"] = lesson = ModuleType("__main__")
     with results.open("a", buffering=1) as file:
         for number, source in enumerate(json.loads(cells.read_text()), start=1):

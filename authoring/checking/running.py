@@ -26,6 +26,7 @@ def check_cells(lesson: ParsedLesson, limit_secs: float) -> Iterator[Fault]:
         results.touch()
         # An exported draft runs where its lesson does.
         folder = Path(lesson.shown_path.replace(f"{DRAFTS_FOLDER}/", "")).parent
+        folder = folder if folder.is_dir() else Path(lesson.shown_path).parent
         in_time = _run_kernel([cells, results], folder, limit_secs)
         # A kernel that was stopped may have left half a line.
         outcomes = [json.loads(line) for line in results.read_text().split("\n")[:-1]]
@@ -44,10 +45,13 @@ def check_cells(lesson: ParsedLesson, limit_secs: float) -> Iterator[Fault]:
 
 def _run_kernel(arguments: list[Path], folder: Path, limit_secs: float) -> bool:
     """Say whether it ended by itself."""
+    # Python would look for a relative entry, such as an empty one, in the lesson's folder.
+    paths = filter(os.path.isabs, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    settings = {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(paths)}
     process = subprocess.Popen(
         [sys.executable, "-P", "-B", "-X", "utf8", _KERNEL, *arguments],
         cwd=folder,
-        env=os.environ | {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0"},
+        env=os.environ | settings,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

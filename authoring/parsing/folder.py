@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from unicodedata import normalize
 
 from authoring.parsing.course import CourseSettings, parse_course
 from authoring.parsing.faults import Fault, FaultLog
@@ -80,8 +81,14 @@ class _Folder:
         return FaultLog(str(self._shown_root / self._prefix / path), self._faults)
 
     def open(self, path: str) -> bytes:
+        # Python spells a name's stray bytes as surrogates, which no database can store.
+        if any("\ud800" <= char <= "\udfff" for char in path):
+            raise ValueError("this file's name isn't UTF-8. Rename it.")
         try:
-            file = (self._root / self._prefix / path).resolve()
+            # A Mac may write the é of a file's name as e and an accent, unlike the link to it.
+            spellings = (path, normalize("NFD", path), normalize("NFC", path))
+            files = [self._root / self._prefix / name for name in spellings]
+            file = next(filter(Path.exists, files), files[0]).resolve()
             if not file.is_relative_to(self._root.resolve()):
                 raise ValueError(f"{path} links to a file outside the course folder. Copy it in.")
             if not file.is_file():

@@ -49,6 +49,10 @@ _COMPILED = {
 }
 # These start with a character at which the parser doesn't stop, so they are found by line.
 _LINES = [
+    (
+        re.compile(r"^(?:#{1,6}|[-*+]|\d+\.)(?=\xa0)", re.MULTILINE),
+        "has a no-break space after it{typed} Retype the space.",
+    ),
     (re.compile(r"^\([\w:.-]{1,100}\)=$", re.MULTILINE), "is a MyST label{typed} Write {{#name}}."),
     (re.compile(r"^\.\. [\w:-]{1,40}::", re.MULTILINE), "is a reStructuredText directive{typed}"),
 ]

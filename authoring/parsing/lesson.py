@@ -1,5 +1,6 @@
 """Reads one lesson's text."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -25,6 +26,8 @@ from quizzes.grading.fields import OneOrMore, Settings
 from quizzes.grading.regression.settings import ResidualSign
 
 MAX_QUESTIONS = 1000
+
+_CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0b\x0c\x0e-\x1f]")
 
 
 class Term(Settings):
@@ -153,6 +156,9 @@ def parse_lesson(
         log.error(text.count("\n", 0, text.index("\0")) + 1, "this holds a null character.")
         return None
     head = FRONT_MATTER.match(text)
+    if head and (control := _CONTROL_CHARACTER.search(text, head.end())):
+        message = f"this holds the invisible control character U+{ord(control[0]):04X}. Remove it."
+        log.warn(text.count("\n", 0, control.start()) + 1, message)
     if head is None:
         log.error(1, "a lesson starts with its `code:` and `title:` between two lines of ---.")
         return None

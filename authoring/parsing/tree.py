@@ -12,6 +12,7 @@ from authoring.parsing.html_syntax import strip_comments
 
 MAX_NESTING = 12
 
+_CONTAINERS = ("blockquote_open", "list_item_open", "dd_open")
 _HIDING_FENCE = re.compile(r"^\s*:{3,}.*\b(?:question|hint|solution)\b", re.MULTILINE)
 
 
@@ -59,6 +60,9 @@ def build_tree(tokens: list[Token], log: FaultLog) -> list[Node]:
         line = token.map[0] + 1 if token.map else line
         children = open_divs[-1].children
         _refuse_misplaced_fence(token, line, depth, log)
+        # The Markdown parser drops, without a word, whatever lies deeper than this.
+        if token.nesting > 0 and token.level >= 19 and token.type in _CONTAINERS:
+            log.error(line, "lists and quotations are nested too deeply here.")
         if depth:
             assert isinstance(children[-1], Leaf)
             children[-1].tokens.append(token)

@@ -96,11 +96,11 @@ def read_yaml(text: str, first_line: int, log: FaultLog) -> Document | None:
     except _Refused as error:
         refuse(error.line, str(error))
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
+        place = error.problem_mark
         if error.context_mark and "flow" in (error.context or ""):
-            mark = error.context_mark
+            place = error.context_mark
         refuse(
-            mark.line if mark else 0,
+            place.line if place else 0,
             f"the YAML can't be read: {error.problem}. "
             "Check its brackets, and put 'single quotes' around text that holds : # or \\.",
         )

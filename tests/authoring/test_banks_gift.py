@@ -139,7 +139,7 @@ def test_a_question_keeps_its_key_when_others_are_put_before_it():
         ("Q{~%50%a ~%20%b ~c}", "add up to 70%"),
         ("Q{~%150%a ~b}", "between -100% and 100%"),
         ("Q{~%33,3%a =b}", "“33,3”, isn't a number"),
-        ("Q{=a ~}", "choice 2 shows nothing"),
+        ("Q{=a ~}", "only one choice"),
         ("Q{~%100%a}", "only one choice"),
         ("Q{=a" + " ~b" * 50 + "}", "limit is 50"),
         ("Q{" + "=a" * 101 + "}", "limit of 100"),

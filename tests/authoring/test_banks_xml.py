@@ -141,7 +141,7 @@ def test_a_picture_that_cannot_be_used_is_listed_and_its_place_is_marked(name, f
         (question("multichoice", answer("a", "all"), answer("b", 0)), "“all”, isn't a number"),
         (question("truefalse", answer("Faux", 100), answer("Vrai", 0)), "key is uncertain"),
         (question("truefalse", answer("true", 100), answer("false", 100)), "exactly one"),
-        (question("shortanswer", answer("", 100)), "empty"),
+        (question("shortanswer", answer("", 100)), "no answers"),
         (question("numerical", answer("1", 100), f"<units>{unit('cm', 100)}</units>"), "no unit"),
         (question("essay", "<responseformat>noinline</responseformat>"), "uploading a file"),
         (question("essay", prompt="<div>" * 70 + "deep"), "nested more than 60"),

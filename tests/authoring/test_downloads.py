@@ -69,6 +69,11 @@ def test_a_file_that_cannot_be_offered_leaves_text_and_a_warning(publish, anyone
     assert fetch_links(anyone) == []
 
 
+def test_a_name_from_a_mac_matches_its_link(publish, anyone):
+    publish(lesson("T.1", "[a](caf\u00e9.pdf)"), files={"cafe\u0301.pdf": PDF})
+    assert [response.content for response in fetch_links(anyone)] == [PDF]
+
+
 def test_a_file_cannot_be_fetched_under_a_made_up_name(publish):
     publish(lesson("T.1", "[a](s.pdf)"), files={"s.pdf": PDF})
     address = f"/downloads/{File('', PDF).digest}"

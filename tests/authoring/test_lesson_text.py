@@ -112,6 +112,8 @@ def test_a_myst_figure_is_a_figure(text):
         (r"See \@ref(fig:a).", "bookdown"),
         ("(a-label)=", "MyST label"),
         (".. note:: Mind", "reStructuredText directive"),
+        ("##\xa0Heading", "no-break space"),
+        ("\x1b[32mGreen", "control character"),
         ("!!! note", "MkDocs"),
         ("> [!NOTE]", "GitHub callout"),
         ("{% include a.md %}", "template"),
