@@ -26,6 +26,7 @@ _PATTERNS = {
         ),
     ],
     "$": [
+        (r"\$`[^`\n]{1,200}`\$", "is GitHub's maths{typed} Remove its backticks."),
         (
             rf"(?<!\$)\$(?![$\d])(?=[^$\n]{{0,200}}?{_TEX_LIKE}| \w+ ?[=<>]| \w \$)"
             r"[^$\n`]{1,200}\$(?!\$)",
@@ -49,6 +50,14 @@ _COMPILED = {
 }
 # These start with a character at which the parser doesn't stop, so they are found by line.
 _LINES = [
+    (
+        re.compile(r"^(?=.*\|)[|+: ]*--[-|+: ]*$", re.MULTILINE),
+        "makes no table{typed} Give it as many cells as the row above, with | between them.",
+    ),
+    (
+        re.compile(r"(?<!\S)\*\*(?:\w[^*\n]{0,200} | \w[^*\n]{0,200}\w)\*\*(?!\w+\*\*)"),
+        "isn't bold{typed} Leave no space inside its asterisks.",
+    ),
     (
         re.compile(r"^(?:#{1,6}|[-*+]|\d+\.)(?=\xa0)", re.MULTILINE),
         "has a no-break space after it{typed} Retype the space.",
@@ -76,6 +85,7 @@ def read_foreign_markup(state: StateInline, silent: bool) -> bool:
 
 def find_foreign_lines(paragraph: str) -> list[tuple[int, str]]:
     """Return each warning with the number of lines above it."""
+    paragraph = re.sub(r"`[^`\n]*`|\$[^$\n]*\$", "x", paragraph)
     return [
         (paragraph.count("\n", 0, found.start()), _describe(found[0], message))
         for pattern, message in _LINES

@@ -23,8 +23,8 @@ _SPACED_NAME = re.compile(r"[^\s()<>\"']+(?: [^\s()<>\"']+){1,20}\.\w{1,8}(?=\)|
 _NOTE = re.compile(r"\[\^([^\]\s]{1,100})\]")
 # Narrower than Pandoc's rule, which would read the plain formula x^2+y^2 as x, raised 2+y, 2.
 _SCRIPTS = {
-    "sup": re.compile(r"\^([-−]?\w{1,30})\^(?![\w({-])"),
-    "sub": re.compile(r"(?<!~)~(\w{1,30})~(?!~)"),
+    "sup": re.compile(r"\^([\w+−/.,=-]{1,30})\^(?![\w({\[\\-])"),
+    "sub": re.compile(r"(?<!~)~(\w{1,30}(?=~)|[\w+−/.,=-]{1,30}(?=~(?!\w)))~(?!~)"),
 }
 
 

@@ -29,7 +29,9 @@ _MARKDOWN = build_markdown()
 _OTHER_FORMAT = re.compile(r"\{=(?!html\})\w+\}")
 _OPEN_DISPLAY = re.compile(r"^\$\$(?!\$)|(?<!\$)\$\$(?: ?$|[^$]*[=^_])")
 _SPAN_TAGS = {"term": "dfn", "underline": "u", "mark": "mark"}
-_LETTERED = re.compile(r"\(?(?:[a-z#]|[ivx]{1,4})[.)] |\(\d+\) |\(@\w*\) ")
+_LETTERED = re.compile(
+    r"\(?(?:[a-z#]|[ivx]{1,4})[.)] |\(?[A-Z]\) |[A-Z]\.  |[-*] |\(\d+\) |\(@\w*\) "
+)
 
 
 class Prose:

@@ -23,6 +23,13 @@ _FALSE_SPACE = re.compile(r"(?:^[ -]*(?:[\w-]+:)?|[{,] *[\w-]+:)\xa0", re.MULTIL
 _TAG = re.compile(r"![^\s\0]*")
 _TIGHT_COMMENT = re.compile(r"(?<!['\"\n]) #[^\s\0][^\n\0]*")
 
+_USUAL_ADVICE = "Check its brackets, and put 'single quotes' around text that holds : # or \\."
+# By the character at which reading stopped.
+_ADVICE = {
+    "\t": "Use spaces in place of tabs.",
+    "`": "Remove any ``` fence, and put 'single quotes' around text that starts with `.",
+}
+
 Path = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -99,11 +106,8 @@ def read_yaml(text: str, first_line: int, log: FaultLog) -> Document | None:
         place = error.problem_mark
         if error.context_mark and "flow" in (error.context or ""):
             place = error.context_mark
-        refuse(
-            place.line if place else 0,
-            f"the YAML can't be read: {error.problem}. "
-            "Check its brackets, and put 'single quotes' around text that holds : # or \\.",
-        )
+        advice = _ADVICE.get(text[place.index : place.index + 1] if place else "", _USUAL_ADVICE)
+        refuse(place.line if place else 0, f"the YAML can't be read: {error.problem}. {advice}")
     except ReaderError as error:
         log.error(
             first_line + text.count("\n", 0, error.position),

@@ -38,6 +38,7 @@ def environment(name, body):
         (r"\let\old\sqrt\renewcommand{\sqrt}[1]{\old{#1}!}\sqrt x", "√x!"),
         (r"\DeclarePairedDelimiter\abs{|}{|}\abs{x}\abs*{y}", "|x||y|"),
         (r"\newenvironment{m}{\begin{matrix}}{\end{matrix}}\begin{m}a\\b\end{m}", "a; b"),
+        (r"\underbrace\frac12\bm\hat x", "(1/2)𝒙̂"),
         (r"\left<x\right>", "⟨x⟩"),
         (r"\cfrac[l]{1}{2}", "1/2"),
         (r"\root 3 \of x", "³√x"),

@@ -11,7 +11,7 @@ _CONVERTER = LatexToMathML(annotation=True, fancy_error=False, allow_unreliable_
 _WHOLE = re.compile(r"<math[^>]*><semantics>(.*)<annotation.*", re.DOTALL)
 # Letters and digits are all that the converter takes everywhere, \tag included.
 _PLACEHOLDER = "slopewiseinsert"
-_PLACED = re.compile(rf"<(mtext|mi)\b[^>]*>{_PLACEHOLDER}(\d+)</\1>")
+_PLACED = re.compile(rf"<(mtext|mi|mo)\b[^>]*>{_PLACEHOLDER}(\d+)</\1>")
 
 
 @lru_cache(maxsize=2000)

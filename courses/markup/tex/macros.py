@@ -3,7 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from courses.markup.tex.tokens import TEXT_COMMANDS, Reader, TexError, Tokens, is_command, tokenise
+from courses.markup.tex.tokens import (
+    ARGUMENT_COUNTS,
+    Reader,
+    TexError,
+    Tokens,
+    is_command,
+    tokenise,
+)
 
 MAX_EXPANDED_TOKENS = 50_000
 DEFINING_COMMANDS = (
@@ -14,21 +21,6 @@ DEFINING_COMMANDS = (
 
 # Put before a command that \let copied, which keeps its meaning even if it is then redefined.
 _ORIGINAL = "\0"
-# In \frac\a\b, each macro is a whole argument however long its expansion is.
-_ARGUMENT_COUNTS = {
-    **dict.fromkeys(("^", "_", *TEXT_COMMANDS), 1),
-    **{
-        f"\\{name}": count
-        for count, names in {
-            1: "hat widehat bar overline underline tilde widetilde vec dot ddot check breve acute"
-            " grave overrightarrow overleftarrow overbrace underbrace sqrt boxed cancel phantom"
-            " mathbf mathrm mathit mathsf mathtt mathcal mathscr mathbb mathfrak boldsymbol bm"
-            " mathop mathrel mathbin operatorname pmod",
-            2: "frac dfrac tfrac cfrac binom dbinom tbinom overset underset stackrel textcolor",
-        }.items()
-        for name in names.split()
-    },
-}
 
 
 @dataclass(frozen=True)
@@ -135,8 +127,9 @@ class Expander:
         return []
 
     def _expand_arguments(self, command: str, reader: Reader) -> Tokens:
+        """In \\frac\\a\\b, each macro is a whole argument however long its expansion is."""
         expanded: Tokens = []
-        for _ in range(_ARGUMENT_COUNTS.get(command, 0)):
+        for _ in range(ARGUMENT_COUNTS.get(command, 0)):
             if command in ("^", "_") and not is_command(reader.next_token):
                 break
             if reader.peek() == "{":
@@ -167,7 +160,7 @@ class Expander:
         filled: Tokens = []
         for token in body:
             # An argument that fills another command's argument stays in one piece.
-            whole = token in slots and bool(filled) and filled[-1] in _ARGUMENT_COUNTS
+            whole = token in slots and bool(filled) and filled[-1] in ARGUMENT_COUNTS
             filled += ["{", *slots[token], "}"] if whole else slots.get(token, [token])
             if len(filled) > self._tokens_left:
                 break

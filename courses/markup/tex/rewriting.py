@@ -81,7 +81,7 @@ class Rewriter:
         return token
 
     def _argument(self, reader: Reader) -> str:
-        return self._rewrite(reader.argument())
+        return self._rewrite(reader.operand())
 
     def _environment(self, reader: Reader) -> str:
         name = reader.word()
@@ -98,9 +98,7 @@ class Rewriter:
         return self._converter.insert(mathml, command)
 
     def _bold(self, reader: Reader) -> str:
-        if reader.peek() in (r"\mathrm", *_BOLD_FONTS):
-            reader.put_back(["{", reader.word(), "{", *reader.argument(), "}", "}"])
-        inner, bold = Reader(reader.argument()), list[str]()
+        inner, bold = Reader(reader.operand()), list[str]()
         for token in inner:
             if token in _BOLD_FONTS:
                 letters = (_embolden(letter, _BOLD_FONTS[token]) for letter in inner.argument())

@@ -12,6 +12,20 @@ TEXT_COMMANDS = {
     **{name: name for name in (r"\textsc", r"\emph")},
     r"\textsl": r"\textit",
 }
+ARGUMENT_COUNTS = {
+    **dict.fromkeys(("^", "_", *TEXT_COMMANDS), 1),
+    **{
+        f"\\{name}": count
+        for count, names in {
+            1: "hat widehat bar overline underline tilde widetilde vec dot ddot check breve acute"
+            " grave overrightarrow overleftarrow overbrace underbrace sqrt boxed cancel phantom"
+            " mathbf mathrm mathit mathsf mathtt mathcal mathscr mathbb mathfrak boldsymbol bm"
+            " mathop mathrel mathbin operatorname pmod",
+            2: "frac dfrac tfrac cfrac binom dbinom tbinom overset underset stackrel textcolor",
+        }.items()
+        for name in names.split()
+    },
+}
 
 _TOKEN = re.compile(r"\\verb([^A-Za-z\s]).*?\1|\\[A-Za-z]+|\\.|#[1-9]|\s+|.", re.DOTALL)
 _COMMENT = re.compile(r"%[^\n]*")
@@ -129,6 +143,14 @@ class Reader:
         if self.peek() in ("", "}"):
             raise TexError(f"{self.command} needs an argument after it.")
         return self.until("}") if self.take_if("{") else [self._left.pop()]
+
+    def operand(self) -> Tokens:
+        """Take an argument that may be a command with arguments of its own: \\bm\\hat{x}."""
+        count = ARGUMENT_COUNTS.get(self.peek(), 0)
+        tokens = self.argument()
+        for _ in range(count):
+            tokens += ["{", *self.operand(), "}"]
+        return tokens
 
     def word(self) -> str:
         return "".join(self.argument()).strip()
