@@ -42,13 +42,20 @@ def test_a_library_never_imports_a_file_of_the_lessons_folder(tmp_path, monkeypa
 
 
 def test_a_folder_of_oddities_gives_faults_and_no_traceback(tmp_path):
-    write_course(tmp_path, [lesson("T.1", "> " * 3000 + "a\n", "[a](%00.pdf) [b](loop) ![c](d.png)")])
+    write_course(
+        tmp_path, [lesson("T.1", "> " * 3000 + "a\n", "[a](%00.pdf) [b](loop) ![c](d.png)")]
+    )
     (tmp_path / "loop").symlink_to("loop")
     (tmp_path / "d.png").mkdir()
     (tmp_path / "binary.md").write_bytes(bytes(range(256)))
     (tmp_path / os.fsdecode(b"caf\xe9.md")).write_text(lesson("T.2"))
     output = check(tmp_path)
-    for words in ("nested too deeply", "no file d.png", "binary.md:2: this isn't UTF-8", "name isn't UTF-8"):
+    for words in (
+        "nested too deeply",
+        "no file d.png",
+        "binary.md:2: this isn't UTF-8",
+        "name isn't UTF-8",
+    ):
         assert words in output
 
 
