@@ -52,6 +52,7 @@ class _Tally:
     differs: bool = False
     # The samples at which the values agree to enough digits.
     agreements: list[Sample] = field(default_factory=list)
+    exact_agreements: int = 0
     has_value: bool = False
     gap: tuple[Sample, Undefined] | None = None
     failure: NoValue | None = None
@@ -83,7 +84,7 @@ class Key:
         has_whole = any(span.whole for span in self._space.spans.values())
         if self._is_rational and is_rational(formula.expression) and not has_whole:
             self._run(formula, self._valued[:_RATIONAL_TRIALS], tally, work)
-        if len(tally.agreements) < _RATIONAL_TRIALS and not tally.differs:
+        if tally.exact_agreements < _RATIONAL_TRIALS and not tally.differs:
             self._run(formula, self._valued, tally, work)
             if not tally.differs:
                 self._run(formula, self._add_trials(formula, work), tally, work)
@@ -178,10 +179,12 @@ class Key:
             tally.has_value = True
             if isinstance(trial.outcome, NoValue):
                 continue
-            if not may_be_zero(outcome - trial.outcome):
+            difference = outcome - trial.outcome
+            if not may_be_zero(difference):
                 tally.differs = True
                 return
-            if _is_precise(outcome - trial.outcome, trial.outcome):
+            tally.exact_agreements += isinstance(difference, fmpq)
+            if _is_precise(difference, trial.outcome):
                 tally.agreements.append(trial.sample)
 
     def _is_gap(self, failure: Undefined) -> bool:

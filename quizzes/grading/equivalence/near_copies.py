@@ -27,7 +27,11 @@ def differ_in_one_part(
         return [sample.find_value(compiled, work) for sample in samples]
 
     with suppress(NoValue, OutOfWork):
-        while isinstance(first, Operation) and isinstance(second, Operation):
+        while True:
+            if extra := _find_extra_term(first, second) or _find_extra_term(second, first):
+                return not all(map(may_be_zero, work_out(extra)))
+            if not isinstance(first, Operation) or not isinstance(second, Operation):
+                break
             if first.operator != second.operator:
                 break
             sign, pairs = first.operator, list(zip(first.operands, second.operands, strict=True))
@@ -45,6 +49,15 @@ def differ_in_one_part(
             if not all(may_be_zero(ours - theirs) for ours, theirs in values):
                 return _is_one_to_one(sign)
     return False
+
+
+def _find_extra_term(longer: Expression, shorter: Expression) -> Expression | None:
+    match longer:
+        case Operation("+" | "-", (kept, extra)) if kept == shorter:
+            return extra
+        case Operation("+", (extra, kept)) if kept == shorter:
+            return extra
+    return None
 
 
 def _is_one_to_one(operator: str) -> bool:

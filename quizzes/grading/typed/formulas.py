@@ -77,7 +77,8 @@ class FormulaReader:
 def _list_spellings(names: Sequence[str], point_names: Sequence[str]) -> dict[str, str]:
     """Map each way to type a name to the name. A point's variable x also has its mean, xbar."""
     own = {name: name for name in (*names, *point_names)}
-    spellings = dict(own)
+    # A name such as xₖ reaches the tokeniser as x_k.
+    spellings = {respell(name): name for name in own if name.isalpha() and name != "π"}
     for name in names:
         spellings |= dict.fromkeys(_list_forms(name), name)
     for name in point_names:

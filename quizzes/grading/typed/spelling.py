@@ -39,20 +39,18 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"^(?:\$\$?|\\[(\[]|`)(.*?)(?:\$\$?|\\[)\]]|`)\.?$", r"\1"),
-        (r"\\left ?\\lvert|\\(?:left ?(?:\||\\vert)|lvert)", " abs("),
-        (r"\\right ?\\rvert|\\(?:right ?(?:\||\\vert)|rvert)", ")"),
-        (r"\\(?:vert|mid)(?![a-zA-Z])", "|"),
+        (r"\\[lr]?vert|\\mid", "|"),
         (r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|textstyle)(?![a-zA-Z])", ""),
         (r"\\[,;: ]|\\q?quad", " "),
         (r"\\!", ""),
         (r"\{([,.])\}", r"\1"),
-        (r"\\[lc]?dots", "..."),
+        (r"\\[lc]?dots(?![a-z])", "..."),
         (r"\\(?:cdot|times)", "*"),
         (r"\\div", "/"),
         (r"\\(?:approx|simeq|sim)|≈=", "≈"),
         (r"\\pm|\+/-", "±"),
-        (r"\\%|(?<=\d) ?per ?cent\b", "%"),
-        (r"\^ ?(?:\\circ|\{\\circ\})|\\degree|(?<=\d) ?deg(?:rees?)?\b", "°"),
+        (r"\\%", "%"),
+        (r"\^ ?(?:\\circ|\{\\circ\})|\\degree", "°"),
         (r"\\(?:sum|Sigma)", "Σ"),
         (r"\\(?:text|textbf|mathrm|mathbf|operatorname)\s*\{([^{}]*)\}", r"\1"),
         (r"^\s*\\boxed\s*\{(.*)\}\s*$", r"\1"),
@@ -78,6 +76,9 @@ _REWRITES = [
 ]
 
 
+_OPENING_BAR = r"\\left ?(?:\||\\l?vert)|\\lvert"
+_CLOSING_BAR = r"\\right ?(?:\||\\r?vert)|\\rvert"
+_TEX_BARS = re.compile(rf"(?:{_OPENING_BAR})((?:(?!{_OPENING_BAR}).)*?)(?:{_CLOSING_BAR})")
 _TIMES_AS_X = re.compile(r"(?<=[\d.]) ?([xX]) ?(?=10 ?\^)")
 
 
@@ -93,8 +94,13 @@ def respell(text: str, variables: Collection[str] = ()) -> str:
     text = re.sub(f"[{_LOWERED}]+", lambda run: f"_{_level(run[0])}", text)
     text = re.sub(r"(?:\d[\u0304\u0305])+", lambda run: rf"\overline{{{run[0][::2]}}}", text)
     text = "".join(map(_respell_character, text)).strip()
+    while _TEX_BARS.search(text):
+        text = _TEX_BARS.sub(r" abs(\1)", text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
+    if not variables:
+        text = re.sub(r"(?<=\d) ?per ?cent\b", "%", text)
+        text = re.sub(r"(?<=\d) ?deg(?:rees?)?\b", "°", text)
     if re.search(r"sqrt \[[^\]]*\] ?[{\\\w]", text):
         raise Unreadable("Write that root as a power, such as 8^(1/3).")
     if (cross := _TIMES_AS_X.search(text)) and cross[1] in variables:

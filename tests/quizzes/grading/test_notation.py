@@ -27,7 +27,8 @@ SPELLINGS = {
     120: "5!¦5!=120¦factorial(5)¦math.factorial(5)¦10!/(3!7!)¦6P3¦nPr(6,3)¦sqrt(25)!",
     10: r"5C2¦⁵C₂¦₅C₂¦^5C_2¦{}^{5}C_{2}¦C(5,2)¦nCr(5,2)¦5 nCr 2¦5 choose 2¦\binom{5}{2}¦"
     r"\binom52¦\dbinom{5}{2}¦{5 \choose 2}¦math.comb(5, 2)¦binomial(5,2)¦20*5C2/6C3",
-    2: r"||-3|-5|¦|-2||-1|¦\left|-2\right|¦\lvert -2\rvert¦|ln|-1|| + 2¦cosec(pi/6)¦2cot(pi/4)¦"
+    2: r"||-3|-5|¦|-2||-1|¦\left|-2\right|¦\lvert -2\rvert¦\left|-3\left|-1\right|+1\right|¦"
+    r"|ln|-1|| + 2¦cosec(pi/6)¦2cot(pi/4)¦"
     r"pi/sin^-1(1)¦pi/(2tan⁻¹(1))¦1/sin(30°)¦1/\sin 30^\circ¦1/\sin\frac\pi6¦2pi/(3asec(2))",
     "78.539816": r"78.539 816¦78,539 816¦78.539\,816¦78.53981 6¦7.853 981 6e1",
     250: "1 000/4¦1_000/4",
