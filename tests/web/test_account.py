@@ -4,21 +4,28 @@ import json
 import re
 
 import pytest
+from django.contrib.auth.models import Group
 from playwright.sync_api import expect
 
+from accounts.invitations import invite
 from accounts.mailing.models import Letter
-from accounts.mailing.tasks import send_letters
 from accounts.models import Learner, Token
 from review import reminders
-from tests.support.client import Api
+from tests.accounts.people import NEW_PASSWORD, PASSWORD, Mailbox, log_in, sign_up
+from tests.support.content import RIGHT
 from tests.web.visitor import press
 
-EMAIL, PASSWORD = "ada@example.org", "a long enough phrase"
+EMAIL, OTHER = "ada@example.org", "bob@example.org"
 
 
 @pytest.fixture
-def member(anyone):
-    return Api(anyone.post("auth/signup/", {"email": EMAIL, "password": PASSWORD}, 201)["token"])
+def mailbox(db, mailoutbox):
+    return Mailbox(mailoutbox)
+
+
+@pytest.fixture
+def member(mailbox):
+    return sign_up(EMAIL, confirm_from=mailbox)
 
 
 def enter(visitor, action, password=PASSWORD):
@@ -70,23 +77,24 @@ def test_settings_are_saved_and_a_bad_one_is_explained(member, visitor):
     page.get_by_label("Ask again when").fill("85")
     page.get_by_label("E-mail me").check()
     press(page, "Save settings")
-    expect(page.locator("#page-settings")).to_contain_text("Give an IANA time zone")
-    page.get_by_label("Time zone").fill("Europe/Paris")
+    expect(page.locator("#page-settings")).to_contain_text("No time zone has this name")
+    page.get_by_label("Time zone").fill("paris")
     press(page, "Save settings")
     expect(page.get_by_text("Saved.")).to_be_visible()
+    expect(page.get_by_label("Time zone")).to_have_value("Europe/Paris")
+    assert "UTC" in page.locator("#page-zones option").all_text_contents()
     me = member.get("me/")
     assert (me["time_zone"], me["retention"], me["reminders"]) == ("Europe/Paris", 0.85, True)
 
 
 def test_the_mailed_link_sets_a_password_which_can_then_be_changed(
-    member, anyone, visitor, mailoutbox
+    member, anyone, visitor, mailbox
 ):
     page = visitor.open("/reset/")
     page.get_by_label("E-mail").fill(EMAIL)
     press(page, "Send the link")
     expect(page.get_by_text("on its way")).to_be_visible()
-    send_letters()
-    visitor.open(re.search(r"/reset/#\S+", mailoutbox[0].body)[0])
+    visitor.open(f"/reset/#{mailbox.code(EMAIL, 'reset')}")
     page.get_by_label("New password").fill("a second long phrase")
     press(page, "Save and log in")
     page.get_by_label("Current password").fill("a second long phrase")
@@ -127,3 +135,158 @@ def test_opening_an_unsubscribe_link_is_all_that_it_takes(visitor, settings):
     visitor.page.goto(link.removeprefix(settings.SITE_URL))
     expect(visitor.page.get_by_role("heading", name="Reminders are off")).to_be_visible()
     assert Learner.objects.get().reminders is False
+
+
+def delete(page, password=PASSWORD):
+    page.get_by_label("Password, to show").fill(password)
+    page.get_by_label("I understand").check()
+    press(page, "Delete everything")
+
+
+def test_logging_in_asks_before_it_takes_a_guests_work(asked, member, visitor):
+    answer_one(visitor)
+    guest, page = visitor.api.token, visitor.page
+    enter(visitor, "Log in")
+    expect(page.get_by_role("dialog")).to_contain_text("Is the work in this browser yours?")
+    visitor.audit()
+    press(page, "No, leave it")
+    press(page, "Log out")
+    expect(page.get_by_role("form", name="Log in")).to_be_visible()
+    assert member.all("answers/") == []
+
+    enter(visitor, "Log in")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    assert visitor.api.token == guest
+    press(page, "Yes, add it to my account")
+    expect(page.get_by_text(f"logged in as {EMAIL}")).to_be_visible()
+    assert (len(member.all("answers/")), Learner.objects.count()) == (1, 1)
+    assert "slopewise_guest" not in [cookie["name"] for cookie in visitor.context.cookies()]
+
+
+def test_someone_else_can_sign_up_without_the_guests_work(asked, visitor):
+    answer_one(visitor)
+    guest = visitor.api
+    form = visitor.open("/account/").get_by_role("form", name="Sign up")
+    form.get_by_label("The work in this browser is mine").uncheck()
+    form.get_by_label("E-mail").fill(EMAIL)
+    form.get_by_label("Password").fill(PASSWORD)
+    press(form, "Sign up")
+    expect(visitor.page.get_by_text(f"logged in as {EMAIL}")).to_be_visible()
+    assert (len(guest.all("answers/")), visitor.api.all("answers/")) == (1, [])
+
+
+def test_an_open_page_never_deletes_the_next_learners_account(member, visitor):
+    bob = sign_up(OTHER)
+    visitor.become(member)
+    page = visitor.open("/account/")
+    page.get_by_label("Password, to show").fill(PASSWORD)
+    page.get_by_label("I understand").check()
+    visitor.log_in(
+        visitor.open_tab("/search/"), {"token": bob.token, "learner": bob.get("me/")["id"]}
+    )
+    expect(page.get_by_text(f"logged in as {OTHER}")).to_be_visible()
+    expect(page.get_by_label("I understand")).not_to_be_checked()
+    visitor.expected_failures.append("400")
+    delete(page, NEW_PASSWORD)
+    expect(page.get_by_text("This isn't your password.")).to_be_visible()
+    assert Learner.objects.count() == 2
+    delete(page)
+    expect(page.get_by_text("Everything has been deleted.")).to_be_visible()
+    assert Learner.objects.get().email == EMAIL
+
+
+@pytest.mark.parametrize("action", ["delete", "download"])
+def test_a_page_whose_token_has_ended_says_to_log_in_first(member, visitor, action):
+    visitor.expected_failures.append("401")
+    visitor.become(member)
+    page, downloads = visitor.open("/account/"), []
+    page.once("download", lambda download: downloads.append(download))
+    member.post("auth/logout/", None, 204)
+    delete(page) if action == "delete" else press(page, "Download my data")
+    expect(page.get_by_role("form", name="Log in")).to_be_visible()
+    expect(page.locator("#page-notices")).to_contain_text("logged out on this device")
+    expect(page.locator("#page-data")).to_be_hidden()
+    expect(page.locator("main")).not_to_contain_text("has been deleted")
+    assert (downloads, Learner.objects.count()) == ([], 1)
+
+
+def test_typed_settings_outlive_a_reload_and_overwrite_nothing_else(asked, member, visitor):
+    member.answer(asked["seven"], RIGHT["seven"], answered_at="2020-01-01T12:00:00Z")
+    visitor.become(member)
+    page = visitor.open("/account/")
+    expect(page.locator("#page-due")).to_have_text("1 due")
+    page.get_by_label("Most reviews").fill("7")
+    page.get_by_label("New address").fill(OTHER)
+    page.reload()
+    visitor.settle()
+    expect(page.get_by_label("New address")).to_have_value(OTHER)
+    member.patch("me/", {"retention": 0.8})
+    press(page, "Save settings")
+    expect(page.get_by_label("Ask again when")).to_have_value("80")
+    assert (member.get("me/")["daily_limit"], member.get("me/")["retention"]) == (7, 0.8)
+
+
+def test_a_mistyped_address_is_corrected_and_confirmed_on_another_device(mailbox, visitor, arrive):
+    enter(visitor, "Sign up")
+    page = visitor.page
+    expect(page.get_by_text(f"{EMAIL} isn’t confirmed yet")).to_be_visible()
+    page.get_by_label("New address").fill(OTHER)
+    press(page, "Change address")
+    expect(page.get_by_text(f"on its way to {OTHER}")).to_be_visible()
+    link = f"/confirm/#{mailbox.code(OTHER, 'confirm')}"
+
+    phone = arrive("phone")
+    phone.expected_failures.append("403")
+    phone.open(link).get_by_label("Password").fill(PASSWORD)
+    phone.audit()
+    press(phone.page, "Confirm")
+    expect(phone.page.get_by_text(f"{OTHER} is confirmed.")).to_be_visible()
+    visitor.expected_failures.append("400")
+    expect(visitor.open(link).get_by_text(f"{OTHER} is confirmed.")).to_be_visible()
+
+    visitor.open("/account/").get_by_label("New address").fill(EMAIL)
+    page.get_by_label("Your password").fill(PASSWORD)
+    press(page, "Change address")
+    expect(page.get_by_text(f"Your address becomes {EMAIL}")).to_be_visible()
+    visitor.open(f"/confirm/#{mailbox.code(EMAIL, 'confirm')}")
+    expect(page.get_by_text(f"{EMAIL} is confirmed.")).to_be_visible()
+
+
+def test_a_claimed_address_leaves_its_earlier_holder_their_work(asked, mailbox, visitor):
+    earlier = sign_up(EMAIL)
+    earlier.answer(asked["seven"], RIGHT["seven"])
+    link = f"/reset/#{mailbox.ask_for_reset(EMAIL)}"
+    page = visitor.open(link)
+    expect(page.get_by_text("a new, empty account")).to_be_visible()
+    page.get_by_label("New password").fill(NEW_PASSWORD)
+    press(page, "Save and log in")
+    press(page, "Log out")
+    visitor.expected_failures += ["400", "401"]
+    expect(visitor.open(link).get_by_text("used up or too old")).to_be_visible()
+
+    visitor.become(earlier)
+    expect(visitor.open("/account/").get_by_text("its owner has claimed it")).to_be_visible()
+    press(page, "Log out")
+    expect(page.get_by_role("form", name="Sign up")).to_be_visible()
+    form = enter(visitor, "Log in")
+    form.get_by_label("Another address").fill(OTHER)
+    press(form, "Log in")
+    expect(page.get_by_text(f"logged in as {OTHER}")).to_be_visible()
+    assert (len(visitor.api.all("answers/")), log_in(EMAIL, NEW_PASSWORD).all("answers/")) == (
+        1,
+        [],
+    )
+
+
+def test_an_invitation_leads_to_the_admin(asked, visitor):
+    answer_one(visitor)
+    _, link = invite(EMAIL, Group.objects.get_or_create(name="author")[0])
+    page = visitor.open(link[link.index("/invitation/") :])
+    expect(page.get_by_text(f"{EMAIL} is invited")).to_be_visible()
+    visitor.audit()
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Accept and log in")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("link", name="Open the admin")).to_be_visible()
+    assert (visitor.api.all("answers/"), Learner.objects.get(email=EMAIL).is_staff) == ([], True)

@@ -1,40 +1,51 @@
 // Signing up, logging in and out, settings, devices, export and deletion.
 
+import { handleAddressForms, showAddress } from "../account/address.js";
+import { enter, findGuestToken } from "../account/entering.js";
+import { showSettings } from "../account/settings.js";
 import { Problem, call, get, getAll, getToken, optional, post } from "../core/api.js";
 import { button, el, fill, find, findAll, guard } from "../core/dom.js";
+import { refreshDueCount } from "../core/due.js";
 import { handleForm } from "../core/forms.js";
 import { flush, listAnswers, listEvents, listUnsent } from "../core/outbox.js";
-import { begin, forgetEverything, getTimeZone, isBrowserOnly } from "../core/session.js";
+import { ownership } from "../core/owner.js";
+import {
+  begin,
+  forgetEverything,
+  getTimeZone,
+  hasAnonymousWork,
+  isBrowserOnly,
+  leave,
+} from "../core/session.js";
 import { run, startPage } from "../core/site.js";
 import { count, nameDevice, writeDay } from "../core/words.js";
 
-const NUMBERS = ["day_starts_at", "daily_limit", "longest_interval_days", "reminder_hour"];
+// The learner that the page shows. Export and deletion act for them, or fail.
+let me = null;
 
-const hours = Array.from({ length: 24 }, (_, hour) => `${String(hour).padStart(2, "0")}:00`);
-for (const select of findAll("[data-hours]")) {
-  fill(
-    select,
-    hours.map((label, value) => el("option", { value }, label)),
-  );
-}
-fill(
-  find("#page-zones"),
-  Intl.supportedValuesOf("timeZone").map((zone) => el("option", zone)),
-);
-
-handleForm("#page-signup", async (login, form) => {
-  const isNew = !getToken();
-  begin((await post("auth/signup/", login)).token);
+handleForm("#page-signup", async ({ email, password, keep }) => {
+  const adopt = Boolean(keep);
+  const isNew = !getToken() || !adopt;
+  // The cookie brings the guest back after log-out, and they may not have one yet.
+  if (getToken() && !adopt) await optional(post("guests/restore/"));
+  begin(await post("auth/signup/", { email, password }, { anonymous: !adopt }), { adopt });
   if (isNew) await optional(call("PATCH", "me/", { time_zone: getTimeZone() }));
-  await arrive(form);
+  await arrive();
 });
 
-handleForm("#page-login", async (login, form) => {
-  begin((await post("auth/login/", login)).token);
-  await arrive(form);
+handleForm("#page-login", async (login) => {
+  const session = await post("auth/login/", login, { anonymous: true }).catch((error) => {
+    if (error.code === "email_lost") askForAnotherAddress();
+    throw error;
+  });
+  await enter(session, await findGuestToken());
+  find("#page-another-address").replaceChildren();
+  await arrive();
 });
 
-handleForm("#page-logout", async (_, form) => {
+handleAddressForms(draw);
+
+handleForm("#page-logout", async () => {
   await flush();
   // Left here, they would be uploaded for whoever uses this browser next.
   if (listUnsent().length) {
@@ -43,29 +54,19 @@ handleForm("#page-logout", async (_, form) => {
     throw new Problem({ detail: `Logging out would lose ${answers}. ${remedy} first.` });
   }
   await post("auth/logout/");
-  forgetEverything();
-  await arrive(form);
-});
-
-handleForm("#page-settings", async (values) => {
-  await call("PATCH", "me/", {
-    ...Object.fromEntries(NUMBERS.map((name) => [name, Number(values[name])])),
-    time_zone: values.time_zone,
-    retention: values.retention / 100,
-    reminders: "reminders" in values,
-  });
-  return "Saved.";
+  leave();
+  await arrive();
 });
 
 handleForm("#page-password", async (passwords, form) => {
   await post("auth/password/", passwords);
   form.reset();
-  await showDevices();
+  await optional(draw());
   return "Changed. Your other devices are logged out.";
 });
 
 handleForm("#page-export", async () => {
-  const data = getToken() ? await get("me/export/") : {};
+  const data = me ? await get("me/export/") : {};
   const answers = listAnswers().map(({ body, mark, lesson, key }) => ({
     ...body,
     lesson,
@@ -81,41 +82,59 @@ handleForm("#page-export", async () => {
   el("a", { href, download: "slopewise.json" }).click();
 });
 
-handleForm("#page-delete", async (_, form) => {
-  if (getToken()) await call("DELETE", "me/");
+handleForm("#page-delete", async (values) => {
+  const wasOnServer = Boolean(me);
+  if (wasOnServer) await call("DELETE", "me/", values);
   forgetEverything();
-  await arrive(form);
-  find("#page-who").textContent = "Everything has been deleted.";
+  await arrive();
+  find("#page-who").textContent = wasOnServer
+    ? "Everything has been deleted."
+    : "The work in this browser has been deleted. To delete an account, log in first.";
 });
 
 startPage((flushed) => flushed.then(draw));
 document.addEventListener("slopewise:changed", () => run(draw));
+// Another tab may make a guest, which doesn't reload this one.
+ownership.addEventListener("identified", () => run(draw));
 
-async function arrive(form) {
-  form.reset();
+function askForAnotherAddress() {
+  const box = el("input", { name: "new_email", type: "email", maxlength: 254, required: true });
+  fill(find("#page-another-address"), el("label.field", "Another address ", box));
+  box.focus();
+}
+
+async function arrive() {
+  // What the forms hold and say was for whoever was here before.
+  for (const output of findAll("main form [role=alert]")) output.replaceChildren();
+  for (const form of findAll("main form")) form.reset();
   await flush();
-  await draw();
+  await Promise.all([draw(), refreshDueCount()]);
   find("#page-who").focus();
 }
 
 async function draw() {
-  const me = getToken() && (await get("me/"));
-  const role = !me ? "nobody" : me.is_guest ? "guest" : "account";
+  me = getToken() ? await get("me/") : null;
+  const role = !me ? "nobody" : me.lost_email ? "displaced" : me.is_guest ? "guest" : "account";
+  const hasPassword = role === "account" || role === "displaced";
   for (const part of findAll("[data-for]")) part.hidden = !part.dataset.for.includes(role);
   find("#page-data").hidden = !me && !listAnswers().length && !listEvents().length;
+  find("#page-keep-work").hidden = role !== "guest" && !hasAnonymousWork();
+  find("#page-delete-password").hidden = !hasPassword;
+  find("#page-delete").elements.password.disabled = !hasPassword;
   find("#page-who").textContent = {
     nobody: "You don’t need an account to learn here. One lets you carry on from another device.",
     guest:
-      "You are a guest, known only to this browser. Sign up or log in, and your work comes along.",
+      "You are a guest, and only this browser can open your work. Clearing its data would lose " +
+      "that. Sign up or log in to keep it.",
     account: `You are logged in as ${me?.email}.`,
+    displaced:
+      `You never confirmed ${me?.lost_email}, and its owner has claimed it. Your work is safe. ` +
+      "Give another address below, or log in to another account to move your work there.",
   }[role];
   find("#page-local").hidden = !isBrowserOnly();
-  if (!me) return;
-  const { elements } = find("#page-settings");
-  for (const name of [...NUMBERS, "time_zone"]) elements[name].value = me[name];
-  elements.retention.value = Number((100 * me.retention).toFixed(4));
-  elements.reminders.checked = me.reminders;
-  if (role === "account") await showDevices();
+  showAddress(me);
+  if (me) showSettings(me);
+  if (hasPassword) await showDevices();
 }
 
 async function showDevices() {

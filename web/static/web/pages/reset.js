@@ -1,27 +1,42 @@
 // Asks for a reset link, and takes the new password when the link is followed.
 
+import { enter, findGuestToken } from "../account/entering.js";
+import { getCode } from "../account/links.js";
+import { isProblem } from "../account/problems.js";
 import { post } from "../core/api.js";
-import { find } from "../core/dom.js";
+import { el, fill, find } from "../core/dom.js";
 import { handleForm } from "../core/forms.js";
-import { begin } from "../core/session.js";
-import { startPage } from "../core/site.js";
+import { run, startPage } from "../core/site.js";
 
 handleForm("#page-ask", async ({ email }) => {
   await post("auth/reset/", { email }, { anonymous: true });
   return `If ${email} has an account, the link is on its way.`;
 });
 
-// The code is in the fragment, which no server or log ever sees.
 handleForm("#page-choose", async ({ password }) => {
-  const { token } = await post("auth/reset/confirm/", { code: location.hash.slice(1), password });
-  begin(token);
+  const guestToken = await findGuestToken();
+  // An account's token shows whose the work is. A guest's would be merged without asking.
+  const options = { anonymous: Boolean(guestToken) };
+  await enter(await post("auth/reset/confirm/", { code: getCode(), password }, options), guestToken);
   location.replace("/account/");
 });
 
-function draw() {
-  find("#page-ask").hidden = Boolean(location.hash);
-  find("#page-choose").hidden = !location.hash;
+async function draw() {
+  const link = getCode() && (await readLink());
+  find("#page-ask").hidden = Boolean(link);
+  find("#page-choose").hidden = !link;
+  if (!link) return;
+  find("#page-whose").textContent = `Choose a password for ${link.email}.`;
+  find("#page-choose").elements.username.defaultValue = link.email;
+  find("#page-no-work").hidden = link.keeps_work;
 }
 
-addEventListener("hashchange", draw);
+function readLink() {
+  return post("auth/reset/read/", { code: getCode() }).catch((error) => {
+    if (!isProblem(error, "bad_code")) throw error;
+    fill(find("#page-ask [role=alert]"), el("p.error", error.message));
+  });
+}
+
+addEventListener("hashchange", () => run(draw));
 startPage(draw);
