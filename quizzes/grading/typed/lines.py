@@ -41,9 +41,10 @@ class TypedLine:
 
 def read_line(text: str, x_label: str = "x", y_label: str = "y") -> TypedLine:
     """The labels are those of the question's table, and may be typed in place of x and y."""
-    plain = _POINT_INDEX.sub("", respell(text)).rstrip(". ")
-    refuse_raised_point(text)
     spellings = _spell_label(x_label, "x") | _spell_label(y_label, "y") | _SPELLINGS
+    # A label may be "degrees". No line has x × 10^3, so there the x is a times sign.
+    plain = _POINT_INDEX.sub("", respell(text, spellings.keys() - {"x", "X"})).rstrip(". ")
+    refuse_raised_point(text)
     plain = _call_it_y(plain, spellings)
     texts = re.split("[=≈]", plain)
     if len(texts) > 2:

@@ -144,6 +144,10 @@ def test_it_refuses_what_has_no_value_or_is_too_large(text):
         read_number(text)
 
 
+def test_a_line_s_label_is_not_taken_for_a_unit():
+    assert read_line("y = 2x10^3 degrees + 1", x_label="Degrees").slope.value == 2000
+
+
 def test_an_ambiguous_comma_offers_both_readings():
     with pytest.raises(Ambiguous, match=r"1234 or 1\.234"):
         read_number("1,234")
