@@ -13,7 +13,7 @@ from typing import Any
 
 from django.db import IntegrityError, connection, transaction
 
-# Each with the rows to run it on.
+# Each statement's SQL, with the rows to run it on.
 Statements = Sequence[tuple[str, Sequence[Sequence[Any]]]]
 
 
@@ -41,7 +41,7 @@ def write_together(statements: Statements) -> None:
             for write in group:
                 write.is_taken = True
             if len(group) > 1:
-                # If one is at fault, each tries alone on its own turn, and gets its own error.
+                # If one write fails, each thread retries its own alone, so only that one raises.
                 with suppress(IntegrityError):
                     _run(group)
         if not own.is_committed:

@@ -21,8 +21,8 @@ _ARRAY = "<array>"
 def prepared(select: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
     """Turn a function that builds a `values_list` of tuples into one that returns its rows.
 
-    It runs once, on stand-ins, so all that it may do with an argument is to filter by it. Pass
-    them by position: integers, strings, dates, or lists of integers for `__in`.
+    The function is called once, with placeholders, so it may use an argument only in a filter.
+    Pass arguments by position: integers, strings, dates, or lists of integers for `__in`.
     """
 
     @cache
@@ -80,8 +80,8 @@ def open_cursor() -> Any:
     """Return a cursor whose statements the database, too, has to plan only once."""
     connection = connections[DEFAULT_DB_ALIAS]
     cursor = connection.cursor()
-    # Django's own cursor writes the values into the text, so that no two statements are alike.
-    # Its log of queries can show no other sort, so it stays while that log is on.
+    # Django's cursor writes the values into the SQL, so PostgreSQL can't reuse a plan. But Django's
+    # query log works only with that cursor, so it is kept while the log is on.
     if connection.vendor == "postgresql" and not connection.queries_logged:
         cursor.cursor.close()
         cursor.cursor = psycopg.Cursor(connection.connection)

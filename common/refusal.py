@@ -1,4 +1,7 @@
-"""How a service says no."""
+"""The error that services raise for a request that they turn down.
+
+Every layer from `accounts` up raises it, which is why it is in the lowest one.
+"""
 
 from collections.abc import Mapping
 from http import HTTPStatus

@@ -25,8 +25,6 @@ ANSWER_COLUMNS = (
 )
 EVENT_COLUMNS = ("learner", "question", "kind", "happened_at", "study_date", "detail")
 
-HELP_KINDS = (Event.Kind.HINT, Event.Kind.SOLUTION)
-
 
 def build_histories(
     answers: Iterable[Sequence[Any]], events: Iterable[Sequence[Any]]
@@ -38,7 +36,7 @@ def build_histories(
     histories: dict[CardKey, History] = defaultdict(History)
     for learner, question, kind, happened_at, study_date, detail in events:
         history = histories[learner, question]
-        if kind in HELP_KINDS:
+        if kind in (Event.Kind.HINT, Event.Kind.SOLUTION):
             seen = history.help_by_date.setdefault(study_date, HelpSeen())
             if kind == Event.Kind.HINT:
                 seen.hints_at.setdefault(detail["index"], happened_at)
@@ -63,13 +61,13 @@ def load_past_answers(answer_ids: Collection[UUID]) -> dict[UUID, PastAnswer]:
     """Return some answers as their histories have them, without reading the rest of those."""
     answers = Answer.objects.filter(pk__in=answer_ids).order_by("marks")
     rows = list(answers.values_list(*ANSWER_COLUMNS, named=True))
-    help_events = Event.objects.filter(
+    # With a filter on the kind, SQLite would use that index and read all of a learner's hints.
+    same_days = Event.objects.filter(
         learner__in={row.learner for row in rows},
         question__in={row.question for row in rows},
         study_date__in={row.study_date for row in rows},
-        kind__in=HELP_KINDS,
     )
-    events = help_events.order_by("happened_at").values_list(*EVENT_COLUMNS)
+    events = same_days.order_by("happened_at").values_list(*EVENT_COLUMNS)
     histories = build_histories(rows, events)
     return {answer.id: answer for history in histories.values() for answer in history.answers}
 

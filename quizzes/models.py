@@ -224,9 +224,9 @@ class Event(models.Model):
 
 
 class Unscheduled(models.Model):
-    """Says that a card is behind its log. Written with the log row, removed once caught up.
+    """Says that a card needs replaying. Written with an answer or event; a replay deletes it.
 
-    One row each, because a "last id seen" cursor would skip rows that commit out of order.
+    Each gets a row of its own, because a "last id seen" cursor would skip rows that commit out of order.
     """
 
     learner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")

@@ -1,4 +1,4 @@
-"""Variants, loaded and ready to show or mark. They never change, so each process keeps them."""
+"""Variants, loaded and ready to show or mark. They never change, so each process caches them."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -14,8 +14,8 @@ from quizzes.grading.kinds.registry import KINDS
 from quizzes.grading.results import Marking
 from quizzes.models import Question, QuestionRevision, Variant
 
-_MOST_KEPT = 2000
-_LONGEST_KEPT = 300
+_MOST_CACHED_VARIANTS = 2000
+_LONGEST_CACHED_RESPONSE = 300
 
 
 class LoadedVariant:
@@ -32,7 +32,7 @@ class LoadedVariant:
         self.hints_html: list[str] = revision.hints_html
         self._settings = revision.settings | variant.changes
         self._prompt_html = revision.prompt_html
-        # The author's solution quotes the author's numbers.
+        # The author's solution is written for their own numbers, so other variants leave it out.
         self._solution_html = "" if variant.changes else revision.solution_html
         self._rekeyed: dict[int, LoadedVariant] = {}
 
@@ -49,7 +49,7 @@ class LoadedVariant:
         return f"{self._prompt_html}\n{self.face.given_html}".strip()
 
     def under(self, revision: QuestionRevision) -> "LoadedVariant":
-        """Return these numbers with another revision's key."""
+        """Return this variant's numbers, to be marked against another revision's key."""
         if revision.pk == self.revision_id:
             return self
         if revision.pk not in self._rekeyed:
@@ -59,15 +59,19 @@ class LoadedVariant:
     def mark(self, response: Response) -> Marking:
         """Raises Malformed or AskAgain."""
         text = json.dumps(response)
-        return _mark_once(self, text) if len(text) <= _LONGEST_KEPT else self.kind.mark(response)
+        return (
+            _mark_cached(self, text)
+            if len(text) <= _LONGEST_CACHED_RESPONSE
+            else self.kind.mark(response)
+        )
 
     def write_solution(self, response: Response | None = None) -> str:
         return f"{self._solution_html}\n{self.kind.write_solution(response)}".strip()
 
 
 @lru_cache(maxsize=2000)
-def _mark_once(variant: LoadedVariant, response: str) -> Marking:
-    """Most responses to a variant are the same few."""
+def _mark_cached(variant: LoadedVariant, response: str) -> Marking:
+    """Worth caching, because most learners send one of the same few responses."""
     return variant.kind.mark(json.loads(response))
 
 
@@ -89,7 +93,7 @@ def load_variants(names: Iterable[str]) -> dict[str, LoadedVariant]:
     if missing := wanted.keys() - found.keys():
         rows = Variant.objects.filter(name__in=missing, revision__released=True)
         fresh = {row.name: LoadedVariant(row) for row in rows.select_related("revision__question")}
-        if len(_loaded) > _MOST_KEPT:
+        if len(_loaded) > _MOST_CACHED_VARIANTS:
             _loaded.clear()
         _loaded.update(fresh)
         found |= fresh
@@ -110,7 +114,7 @@ def find_variant(question_id: int, name: str) -> LoadedVariant:
 def show_questions(reviews: Mapping[int, int]) -> dict[int, Shown]:
     """Return live questions by id, given on how many study dates each has been answered.
 
-    The first meeting has the author's numbers, and each later one takes the next of the pool.
+    A learner first gets the author's numbers, and then the pool's next variant at each review.
     """
     pools = _get_pools()
     if missing := reviews.keys() - pools.keys():
@@ -134,7 +138,7 @@ class _Pool:
 
 @cached_until_content_changes(1)
 def _get_pools() -> dict[int, _Pool]:
-    """Return the live questions' variants, by question, as far as any have been asked for."""
+    """Return a cache of live questions' variants, which the caller fills as it needs them."""
     return {}
 
 

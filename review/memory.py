@@ -11,7 +11,7 @@ from quizzes.grading.results import Rating
 
 SHORTEST_SPREAD_DAYS = 3
 
-# The library counts whole 24-hour spans back from the review, so any moment will do for that.
+# The library uses only the whole days between reviews, so every review can be put at one moment.
 _ANY_MOMENT = datetime(2000, 1, 1, tzinfo=UTC)
 
 
@@ -36,7 +36,7 @@ def review(memory: Memory | None, rating: Rating, day: date, retention: float = 
 def _step(
     before: tuple[float, float, int] | None, rating: Rating, retention: float
 ) -> tuple[float, float, int]:
-    """Only the days between reviews matter, so most cards' first steps are the same few."""
+    """Cached, because most cards go through the same few ratings and intervals at first."""
     card = fsrs.Card(card_id=0, due=_ANY_MOMENT)
     if before is not None:
         card.state, card.step = fsrs.State.Review, None

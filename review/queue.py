@@ -17,7 +17,7 @@ from quizzes.variants import Shown, show_questions
 from review.models import Card
 from review.scheduling import catch_up
 
-# A card keeps failing once it has lapsed this often, until it holds for three weeks.
+# A card is a leech once it has lapsed this often, until its stability reaches three weeks.
 LEECH_LAPSES = 3
 LEECH_RECOVERED_DAYS = 21
 
@@ -98,12 +98,12 @@ def list_due(learner: Learner) -> list[DueCard]:
 
 
 def count_due(learner: Learner) -> int:
-    """Return the length of today's queue. The caller has caught the learner up."""
+    """Return the length of today's queue. Call `catch_up` first."""
     return load_queue(learner).length
 
 
 def load_queue(learner: Learner) -> Queue:
-    """The caller has caught the learner up."""
+    """Call `catch_up` first, or recent answers are missed."""
     today = learner.today()
     due, missed, done = [], [], 0
     for question_id, lesson_id, day, reviews, leech, missed_on in _select_todays(learner.pk, today):

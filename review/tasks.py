@@ -27,10 +27,10 @@ def schedule_learners(learner_ids: list[int]) -> None:
         catch_up(*learner_ids)
     except Exception:
         if len(learner_ids) == 1:
-            # Their rows stay, so the next beat tries again.
+            # Their `Unscheduled` rows stay, so the next run tries again.
             logger.exception("Could not schedule the answers of learner %s.", *learner_ids)
             return
-        # Nobody else has to wait for whoever it was.
+        # One at a time, so that one learner's failure holds up nobody else.
         for learner_id in learner_ids:
             schedule_learners([learner_id])
 

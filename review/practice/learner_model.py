@@ -1,7 +1,7 @@
 """How likely a learner is to get a question right, learned one answer at a time.
 
 Elo ratings give a first estimate. A small Bayesian logistic regression starts out trusting it, and
-learns from the site's own answers how much to make of recent form, practice and time away.
+learns from the site's own answers how much weight to give recent results, practice and time away.
 """
 
 import math
@@ -32,6 +32,8 @@ Key = tuple[Hashable, str]
 
 @dataclass(frozen=True)
 class Encounter:
+    """A learner meeting a question on a day. On a site, the skill is the question's lesson."""
+
     learner: Hashable
     question: Hashable
     skill: Hashable
@@ -139,9 +141,9 @@ class LearnerModel:
         )
 
     def _predict(self, features: NDArray[np.float64]) -> float:
-        # Doubt about the weights pulls the prediction towards a half.
-        doubt = features @ self.regression.covariance @ features
-        return _logistic(self.regression.weights @ features / math.sqrt(1 + math.pi * doubt / 8))
+        # Uncertainty about the weights pulls the prediction towards a half.
+        variance = features @ self.regression.covariance @ features
+        return _logistic(self.regression.weights @ features / math.sqrt(1 + math.pi * variance / 8))
 
     def _update_regression(self, features: NDArray[np.float64], correct: bool) -> None:
         """One Newton step on this answer alone, with the weights' covariance kept in full."""

@@ -6,20 +6,31 @@ derived again.
 """
 
 import time
+from dataclasses import dataclass, field
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F, Q
 
 from common.inserting import Rows, insert
 from quizzes.regrading.models import Regrade
-from review.practice.learner_model import Encounter, LearnerModel
+from review.practice.learner_model import ABILITY, Encounter, LearnerModel
 from review.practice.models import Estimate, OutdatedEstimates, Prediction, Weights
 from review.practice.store import write_estimate
-from review.practice.turns import claim_turn
+from review.practice.turns import claim_turn, load_weights
 from review.replay import is_remembered
 from review.scheduling import load_histories
 
 DELETIONS_PER_TURN = 5000
+
+
+@dataclass
+class _Repair:
+    model: LearnerModel = field(default_factory=LearnerModel)
+    # Answers that were learned from, and turn out not to be the first of their study date.
+    not_first: list[UUID] = field(default_factory=list)
+    # Right answers that, by the other half of a merged log, came after the solution was shown.
+    after_solution: list[UUID] = field(default_factory=list)
 
 
 def count_regrades() -> int:
@@ -52,14 +63,38 @@ def forget_some(weights: Weights) -> None:
     )
 
 
-def repair_next_learner(weights: Weights) -> bool:
+def repair_next_learner() -> bool:
     """Derive one learner's own estimates again, in order of time. Say whether any was waiting."""
     learner_id = OutdatedEstimates.objects.order_by("pk").values_list("learner", flat=True).first()
     if learner_id is None:
         return False
-    # By id, and before the log is read: a merge that happens meanwhile keeps its row.
-    requests = OutdatedEstimates.objects.filter(learner=learner_id)
-    request_ids = list(requests.values_list("pk", flat=True))
+    # Both are read before the log, so that whatever changes it meanwhile is noticed afterwards.
+    waiting = OutdatedEstimates.objects.filter(learner=learner_id)
+    request_ids, learned = list(waiting.values_list("pk", flat=True)), _count_learned(learner_id)
+    repair = _replay_learner(learner_id)
+    requests = waiting.filter(pk__in=request_ids)
+    with transaction.atomic():
+        # Training on other learners meanwhile does no harm, so this claims the latest turn.
+        if (
+            claim_turn(load_weights(), [learner_id])
+            and _count_learned(learner_id) == learned
+            and 0 < requests.count() == len(request_ids)
+        ):
+            Prediction.objects.filter(pk__in=repair.not_first).delete()
+            Prediction.objects.filter(pk__in=repair.after_solution).update(correct=False)
+            Estimate.objects.filter(learner=learner_id).delete()
+            estimates = repair.model.estimates.items()
+            insert(Rows(Estimate, [write_estimate(*item) for item in estimates]))
+            requests.delete()
+    return True
+
+
+def _count_learned(learner_id: int) -> int | None:
+    ability = Estimate.objects.filter(learner=learner_id, name=ABILITY)
+    return ability.values_list("seen", flat=True).first()
+
+
+def _replay_learner(learner_id: int) -> _Repair:
     predictions = Prediction.objects.filter(answer__learner=learner_id)
     rows = list(
         predictions.order_by("answer__answered_at", "answer").values_list(
@@ -68,24 +103,16 @@ def repair_next_learner(weights: Weights) -> bool:
     )
     histories = load_histories({(learner_id, row[1]) for row in rows})
     answers = {answer.id: answer for history in histories.values() for answer in history.answers}
-    model, seen, not_first, helped = LearnerModel(), set(), [], []
+    repair, seen = _Repair(), set()
     for answer_id, question_id, lesson_id, was_correct, shared_rating in rows:
         # It is missing if the learner has been merged or deleted since the predictions were read.
         if answer := answers.get(answer_id):
             encounter = Encounter(learner_id, question_id, lesson_id, answer.study_date.toordinal())
             if encounter in seen:
-                not_first.append(answer_id)
+                repair.not_first.append(answer_id)
                 continue
             seen.add(encounter)
-            # The other half of a merged log may show that they had seen the solution.
             if was_correct and answer.saw_solution:
-                helped.append(answer_id)
-            model.learn_about_learner(encounter, is_remembered(answer), shared_rating)
-    with transaction.atomic():
-        if claim_turn(weights, [learner_id]):
-            Prediction.objects.filter(pk__in=not_first).delete()
-            Prediction.objects.filter(pk__in=helped).update(correct=False)
-            Estimate.objects.filter(learner=learner_id).delete()
-            insert(Rows(Estimate, [write_estimate(*item) for item in model.estimates.items()]))
-            OutdatedEstimates.objects.filter(pk__in=request_ids).delete()
-    return True
+                repair.after_solution.append(answer_id)
+            repair.model.learn_about_learner(encounter, is_remembered(answer), shared_rating)
+    return repair

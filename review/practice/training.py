@@ -43,7 +43,7 @@ def take_turn() -> bool:
     if weights.is_forgetting:
         forget_some(weights)
         return True
-    return _learn_next_batch(weights) or repair_next_learner(load_weights())
+    return _learn_next_batch(weights) or repair_next_learner()
 
 
 def retrain() -> None:

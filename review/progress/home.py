@@ -1,4 +1,4 @@
-"""The one call that a home screen needs."""
+"""All that a home screen shows: lesson states, where to resume, what is due, and the streak."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -88,7 +88,7 @@ def _select_last_answer(
 
 
 def _choose_next(standings: Sequence[Standing], resume: Resume | None) -> str | None:
-    """Carry on with the lesson in hand, or with whatever it needs first."""
+    """Carry on with the unfinished lesson, or with the first prerequisite that it still needs."""
     if resume is not None:
         return find_path(standings, resume.lesson).lessons[0].lesson.code
     for state in (State.STARTED, State.READY):

@@ -1,4 +1,4 @@
-"""Locks only advise, unless a course makes them binding."""
+"""Keeps a locked lesson from being read, in a course whose locks are binding."""
 
 from http import HTTPStatus
 

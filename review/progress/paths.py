@@ -1,4 +1,4 @@
-"""The way to a goal lesson."""
+"""Lists the lessons that a learner still needs before a goal lesson."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
