@@ -226,7 +226,7 @@ class Event(models.Model):
 class Unscheduled(models.Model):
     """Says that a card needs replaying. Written with an answer or event; a replay deletes it.
 
-    Each gets a row of its own, because a "last id seen" cursor would skip rows that commit out of order.
+    Each has its own row, because a "last id seen" cursor would skip rows that commit out of order.
     """
 
     learner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
