@@ -10,8 +10,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
 
+from accounts.admin_permissions import ReadOnly
 from accounts.models import Learner
-from common.admin import ReadOnly
 from quizzes.admin_paging import CappedPaginator
 from quizzes.inspection import STYLESHEETS, draw_answer, write_response
 from quizzes.log import list_marked, select_latest_mark

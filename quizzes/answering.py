@@ -13,9 +13,9 @@ from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from accounts.models import Learner
-from common.digest import digest_of
 from common.inserting import Row, Rows, insert
 from common.refusal import Refusal
+from courses.digest import digest_of
 from quizzes.corrections import Corrections, load_corrections, mark_at_best
 from quizzes.grading.results import GRADER_VERSION, AskAgain, Malformed, Marking, Rating
 from quizzes.log import note_unscheduled

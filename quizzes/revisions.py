@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Max
 
-from common.digest import digest_of
+from courses.digest import digest_of
 from quizzes.grading.kinds.base import Kind
 from quizzes.models import Question, QuestionRevision, Variant
 

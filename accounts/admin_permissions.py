@@ -1,4 +1,4 @@
-"""Admin behaviour that several apps share."""
+"""Permissions for admin pages whose rows only the product creates."""
 
 from django.db.models import Model
 from django.http import HttpRequest
