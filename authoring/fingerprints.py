@@ -12,7 +12,7 @@ from authoring.parsing.faults import Fault
 from authoring.parsing.files import fingerprint_file, fingerprint_text
 from authoring.parsing.folder import ParsedCourse
 from authoring.stored import read_settings
-from common.digest import digest_of
+from courses.digest import digest_of
 from courses.models import Course
 
 

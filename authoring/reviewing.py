@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from accounts.models import Learner
 from authoring.parsing.front_matter import write_setting
-from common.digest import digest_of
+from courses.digest import digest_of
 from courses.models import Lesson, LessonRevision, Review, Status
 
 REVIEWABLE = (Status.DRAFT, Status.IN_REVIEW)

@@ -14,7 +14,7 @@ from django.urls import URLPattern, path
 from django.utils.html import format_html
 from django.utils.text import Truncator
 
-from common.admin import NoAddOrDelete
+from accounts.admin_permissions import NoAddOrDelete
 from courses.forms.sending import sent_once
 from feedback import blocks, triage
 from feedback.filters import AssigneeFilter, RepliedFilter, StatusFilter

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
-from common.admin import ReadOnly
+from accounts.admin_permissions import ReadOnly
 from courses.models import LessonRevision
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from authoring.banks.bank import Entry, Question
-from common.digest import digest_of
+from courses.digest import digest_of
 
 
 def slugify(text: str, longest: int) -> str:

@@ -11,11 +11,11 @@ from django.urls import URLPattern, path
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
+from accounts.admin_permissions import ReadOnly
 from authoring.insight import charts, items, spreadsheets
 from authoring.insight.journeys import IDLE_DAYS, CourseDetail
 from authoring.insight.models import CourseFigures, QuestionFigures
 from authoring.insight.surveying import get_survey, request_survey
-from common.admin import ReadOnly
 from quizzes.admin_pages import open_object, render_page
 from quizzes.inspection import STYLESHEETS, draw_question
 

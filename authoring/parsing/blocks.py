@@ -15,7 +15,7 @@ from authoring.parsing.prose import Prose, describe_image
 from authoring.parsing.questions import ParsedQuestion, names_a_kind, read_question
 from authoring.parsing.tree import Div, Leaf, Node
 from authoring.parsing.widgets import read_widget
-from common.digest import digest_of
+from courses.digest import digest_of
 from courses.markup.html import to_plain_text, write_question_slot
 from courses.markup.readable import to_readable_text
 

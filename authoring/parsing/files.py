@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote
 
-from common.digest import digest_of
+from courses.digest import digest_of
 
 MAX_FILE_BYTES = 5 * 1024 * 1024
 MAX_TEXT_BYTES = 1024 * 1024

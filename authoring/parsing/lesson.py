@@ -20,7 +20,7 @@ from authoring.parsing.questions import OwnQuestion, ParsedQuestion
 from authoring.parsing.shaping import shape
 from authoring.parsing.tree import build_tree
 from authoring.parsing.yaml_text import Document, read_yaml
-from common.digest import digest_of
+from courses.digest import digest_of
 from courses.markup.maths import Typesetter
 from quizzes.grading.fields import OneOrMore, Settings
 from quizzes.grading.regression.settings import ResidualSign

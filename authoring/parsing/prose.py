@@ -19,7 +19,7 @@ from authoring.parsing.links import Linker, Unservable
 from authoring.parsing.notes import Citations, Definitions, Note
 from authoring.parsing.raw_html import RawHtml, is_placeholder, is_remote
 from authoring.parsing.syntax import build_markdown
-from common.digest import digest_of
+from courses.digest import digest_of
 from courses.markup.html import sanitise
 from courses.markup.maths import Typesetter
 from courses.markup.tex.numbering import resolve_references

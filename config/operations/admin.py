@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
-from common.admin import ReadOnly
+from accounts.admin_permissions import ReadOnly
 from config.operations.jobs import describe_status
 from config.operations.models import JobRun
 

@@ -12,8 +12,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonRes
 from django.shortcuts import render
 from django.utils import timezone
 
-from common.digest import digest_of
 from common.refusal import Refusal
+from courses.digest import digest_of
 from courses.models import SentForm
 
 Arguments = ParamSpec("Arguments")

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from common.admin import NoAddOrDelete
+from accounts.admin_permissions import NoAddOrDelete
 from common.refusal import Refusal
 from quizzes.admin_pages import find_staff, open_object, render_page
 from quizzes.inspection import STYLESHEETS, draw_question

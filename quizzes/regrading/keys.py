@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from common.digest import digest_of
+from courses.digest import digest_of
 from quizzes.corrections import load_corrections, select_rekeyed_questions
 from quizzes.grading.kinds.registry import KINDS
 from quizzes.grading.results import GRADER_VERSION

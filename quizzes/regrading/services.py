@@ -9,8 +9,8 @@ from django.db.models import Max
 from django.utils import timezone
 
 from accounts.models import Learner
-from common.digest import digest_of
 from common.refusal import Refusal
+from courses.digest import digest_of
 from quizzes.grading.results import GRADER_VERSION
 from quizzes.models import Edit, Mark
 from quizzes.regrading.keys import Keys, load_keys
