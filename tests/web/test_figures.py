@@ -13,6 +13,11 @@ choices:
   - {key: b, text: Bricks, feedback: They are baked.}
   - {key: c, text: Cherries, correct: true}
 """
+COUNT_LINES = """titles => titles.map((title) => {
+    const range = document.createRange();
+    range.selectNodeContents(title);
+    return range.getClientRects().length;
+})"""
 WITHOUT_NEWER_FEATURES = """
     for (const name of ["at", "findLast", "findLastIndex", "toReversed", "toSorted", "with"])
         delete Array.prototype[name];
@@ -177,3 +182,13 @@ def test_the_pages_need_nothing_that_safari_15_lacks(asked, arrive):
     expect(page.get_by_role("dialog")).to_be_hidden()
     for path in ("/", "/review/", "/progress/", "/reports/", "/account/"):
         expect(visitor.open(path).locator("#page-failure")).to_be_empty()
+
+
+def test_with_large_text_on_a_phone_no_title_breaks_inside_a_word(publish, arrive):
+    word = "multicollinearity"
+    publish(content.lesson("T.1", f"## {word}\n").replace("About T.1", word))
+    visitor = arrive("phone")
+    for path, titles in [("/", ".trail li > a"), ("/lessons/T.1/", "main h1, .block h2")]:
+        page = visitor.open(path)
+        page.evaluate("document.documentElement.style.fontSize = '200%'")
+        assert set(page.locator(titles).evaluate_all(COUNT_LINES)) == {1}

@@ -1,7 +1,9 @@
 """The widgets in a real browser, on a bare page with a strict policy, against a real site."""
 
 import os
+import random
 import uuid
+from statistics import linear_regression
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -262,6 +264,33 @@ def test_dragging_a_point_restarts_the_fit(open_page):
     page.mouse.up()
     expect(page.locator(".sw-note")).to_contain_text("Settled")
     assert read_out(page)[1:] == [0.2, 4.5, 1.45]
+
+
+def test_a_settled_descent_shows_the_best_line_to_every_figure(open_page):
+    draw = random.Random(1)
+    moved = [(2, 7), *((draw.randint(0, 100) / 20, draw.randint(0, 100) / 10) for _ in range(60))]
+    page = open_page()
+    settled = page.evaluate(
+        """async ([settings, moved]) => {
+            const { mountWidget } = await import("/static/web/widgets/index.js");
+            const here = document.getElementById("here");
+            return moved.map(([x, y]) => {
+                const data = { x: [`${x}`, "2", "3", "4"], y: [`${y}`, "3", "5", "6"] };
+                mountWidget(here, { name: "descent", settings: { ...settings, data } });
+                here.querySelector(".sw-main").click();
+                const figures = [...here.querySelectorAll("dd")].map((dd) => dd.textContent);
+                return here.textContent.includes("the best line, to the figures") && figures;
+            });
+        }""",
+        [{"view": VIEW, "rate": "0.05"}, moved],
+    )
+    assert settled[0][1] == "0.45"
+    assert sum(map(bool, settled)) > 50
+    for (x, y), figures in zip(moved, settled, strict=True):
+        best = linear_regression([x, 2, 3, 4], [y, 3, 5, 6])
+        if figures:
+            shown = [float(text.replace("−", "-")) for text in figures[1:3]]
+            assert shown == pytest.approx(best, abs=0.005 + 1e-9)
 
 
 def test_play_moves_until_it_is_paused_and_then_runs_to_the_end(open_page):

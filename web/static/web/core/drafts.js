@@ -10,6 +10,7 @@ const onScreen = new Map();
 // tab alone, while the stored draft waits for the account that wrote it.
 /** @type {Record<string, unknown>} */
 const carriedOver = (isAnonymous() && readPageState("drafts")) || {};
+if (!isAnonymous() && readPageState("drafts")) writePageState("drafts", null);
 ownership.addEventListener("ended", () => {
   if (!isAnonymous()) writePageState("drafts", Object.fromEntries(onScreen));
 });

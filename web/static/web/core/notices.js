@@ -1,7 +1,7 @@
 // The lines at the foot of the window: what waits in this browser, and for whom.
 
 import { button, el, fill, find, link } from "./dom.js";
-import { discard, flush, listEvents, listRefused, listUnsent } from "./outbox.js";
+import { discard, flush, isStuck, listEvents, listRefused, listUnsent } from "./outbox.js";
 import { ANONYMOUS, adoptAnonymousRecords, getToken, isAnonymous } from "./owner.js";
 import { declineAnonymousWork, isBrowserOnly, isUndecidedAboutWork } from "./session.js";
 import * as storage from "./storage.js";
@@ -24,7 +24,7 @@ export function showNotices() {
 
 function drawBlocked() {
   const words =
-    "This browser won’t store anything, so whatever isn’t sent yet is lost when you close the tab.";
+    "This browser won’t store anything, so a log-in and unsent work stay with this page only.";
   return storage.isRefused() && el("p", words);
 }
 
@@ -62,7 +62,7 @@ function drawOffer() {
 
 function drawWaiting() {
   const answers = listUnsent().filter((entry) => !isBrowserOnly() || !entry.mark).length;
-  const changes = isBrowserOnly() ? 0 : listEvents().length;
+  const changes = isBrowserOnly() || !isStuck() ? 0 : listEvents().length;
   const what = answers ? count(answers, "answer") : count(changes, "change");
   return answers + changes > 0 && el("p", `${what} saved here, waiting for a connection.`);
 }

@@ -16,6 +16,7 @@ const sending = new Set();
 const awaited = new Map();
 let flushing = null;
 let retry = 0;
+let stuck = false;
 
 addEventListener("storage", () => {
   if ([...awaited.keys()].some((id) => !own.read(`answer.${id}`))) retryLater(0);
@@ -29,6 +30,8 @@ export function listAnswers() {
 export const listUnsent = () =>
   listAnswers().filter((entry) => !entry.fault && !sending.has(entry.body.id));
 export const listRefused = () => listAnswers().filter((entry) => entry.fault);
+/** Whether the last attempt to send what waits failed. */
+export const isStuck = () => stuck;
 export const discard = (entry) => own.remove(`answer.${entry.body.id}`);
 
 export function listEvents() {
@@ -57,6 +60,7 @@ export async function sendAnswer(question, response, help, onLate) {
       throw error;
     }
     awaitOutcome(entry, onLate);
+    stuck = true;
     retryLater();
     return null;
   } finally {
@@ -88,12 +92,15 @@ async function sendAll() {
   const before = countWaiting();
   try {
     await (isBrowserOnly() ? markWaiting(watchLearner()) : upload(watchLearner()));
+    stuck = false;
     return true;
   } catch (error) {
     if (!error.expected) throw error;
+    stuck = true;
     retryLater();
     return false;
   } finally {
+    storage.changes.dispatchEvent(new Event("change"));
     if (countWaiting() < before) document.dispatchEvent(new Event("slopewise:sent"));
   }
 }

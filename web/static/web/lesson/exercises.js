@@ -36,6 +36,8 @@ export class Exercises {
 
   /** Put back the learner's latest answer to each question. */
   async recall() {
+    // What was known before may have been undone since. What is answered meanwhile hasn't.
+    const knownBefore = new Set(this.#known);
     const isAsked = getToken() && this.#cards.length;
     const query = new URLSearchParams({ lesson: this.code, limit: 1000 });
     const logged = isAsked ? await getAll(`answers/?${query}`) : [];
@@ -49,6 +51,7 @@ export class Exercises {
       const own = newestFirst.filter((answer) => answer.question === card.question.id);
       const known = own.some((answer) => answer.mark?.correct);
       if (known) this.#known.add(card.question.id);
+      else if (knownBefore.has(card.question.id)) this.#known.delete(card.question.id);
       if (own.length) card.recall({ ...own[0], known });
     }
     this.#tally();

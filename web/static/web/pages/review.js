@@ -18,9 +18,17 @@ let updateSummary = null;
 listenForShortcuts(content);
 startPage((flushed) => flushed.then(draw));
 document.addEventListener("slopewise:changed", () => run(draw));
-document.addEventListener("slopewise:sent", () => updateSummary?.());
-addEventListener("online", () => updateSummary?.());
-document.addEventListener("visibilitychange", () => document.hidden || updateSummary?.());
+let timer = 0;
+// A batch brings many marks at once, and one update does for all.
+function updateSoon() {
+  clearTimeout(timer);
+  timer = setTimeout(() => updateSummary?.());
+}
+for (const name of ["slopewise:sent", "slopewise:answered"]) {
+  document.addEventListener(name, updateSoon);
+}
+addEventListener("online", updateSoon);
+document.addEventListener("visibilitychange", () => document.hidden || updateSoon());
 
 async function draw() {
   updateSummary = null;
@@ -58,10 +66,10 @@ function summarise(sitting) {
     const figures = await loadSummary();
     // Undo goes back to a card without passing through this page's code.
     if (asked !== latest || updateSummary !== update || sitting?.isUnderWay) return;
-    showSummary(content, figures, sitting, sit);
+    showSummary(content, figures, sitting, { sit, update });
   };
   updateSummary = update;
   // A stalled network would leave the last card up for as long as the requests take to fail.
-  if (listUnsent().length) showSummary(content, null, sitting, sit);
+  if (listUnsent().length) showSummary(content, null, sitting, { sit, update });
   return update();
 }

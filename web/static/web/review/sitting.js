@@ -61,7 +61,7 @@ export class Sitting {
       this.skipped.delete(question.id);
       // The learner has moved on, perhaps to the summary, which this answer changes.
       if (!card.element.isConnected) {
-        document.dispatchEvent(new Event("slopewise:sent"));
+        document.dispatchEvent(new Event("slopewise:answered"));
         return;
       }
       if (receipt) refreshDueCount();

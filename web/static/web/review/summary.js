@@ -7,6 +7,7 @@ import { listUnsent } from "../core/outbox.js";
 import { count, writeDay } from "../core/words.js";
 
 const FORECAST_DAYS = 14;
+const NO_FIGURES = "Today’s figures will appear when the connection is back. ";
 
 /** Resolve to the server's figures, or to null if it can't give them. */
 export function loadSummary() {
@@ -22,7 +23,7 @@ export function loadSummary() {
   );
 }
 
-export function showSummary(area, figures, sitting, sit) {
+export function showSummary(area, figures, sitting, { sit, update }) {
   const { today, due = [], forecast, practice = [] } = figures ?? {};
   if (today) showDueCount(today.due_count);
   const waiting = listUnsent();
@@ -41,7 +42,7 @@ export function showSummary(area, figures, sitting, sit) {
     area,
     title,
     Boolean(hasFigures) && drawFigures(today, sitting, left, waiting),
-    !today && el("p.note", "Today’s figures will appear once the server has your answers."),
+    !today && el("p.note", NO_FIGURES, button(".plain", "Try now", update)),
     today?.held_back > 0 && el("p", describeHeldBack(today)),
     sitting?.drawUndo(),
     el("div.actions", more, el("a.button", { href: "/" }, "Back to the courses")),
