@@ -22,7 +22,7 @@ WITHOUT_NEWER_FEATURES = """
     for (const name of ["at", "findLast", "findLastIndex", "toReversed", "toSorted", "with"])
         delete Array.prototype[name];
     delete AbortSignal.timeout; delete Object.hasOwn; delete window.structuredClone;
-    delete Navigator.prototype.locks;
+    delete Intl.supportedValuesOf; delete Navigator.prototype.locks;
     delete HTMLDialogElement.prototype.showModal; delete HTMLDialogElement.prototype.close;
 """
 

@@ -26,13 +26,12 @@ export const declineAnonymousWork = () => storage.write("declined", true);
  * Start an account's session. `adopt` says whether the work that waits here from before is theirs.
  * If it is left out and there is such work, a notice asks.
  */
-export function begin(session, { adopt } = {}) {
-  const { token, learner } = session.token ? session : { token: session };
+export function begin({ token, learner }, { adopt } = {}) {
   // With no guest and no answers there is nothing to ask about, and a draft follows its writer.
   const isTheirs = adopt ?? (!isGuest() && !hasAnonymousWork());
   storage.remove("loggedOut", "declined");
   if (adopt === false) declineAnonymousWork();
-  owner.setToken(token, learner ?? null, { adopt: isTheirs });
+  owner.setToken(token, learner, { adopt: isTheirs });
 }
 
 /** End the session here. Drafts stay, for the same account's next log-in. */
