@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from quizzes.grading.equivalence.landmarks import to_place
 from quizzes.grading.typed.errors import Ambiguous, NotRead, Unreadable
-from quizzes.grading.typed.evaluation import Compiled
+from quizzes.grading.typed.evaluation import Compiled, bound_rounding
 from quizzes.grading.typed.expressions import Name, Operation, parse, write_expression
 from quizzes.grading.typed.formulas import FormulaReader
 from quizzes.grading.typed.functions import FUNCTIONS, SIGNS
@@ -174,3 +174,9 @@ def test_no_size_of_argument_crashes_a_function(name):
             to_place(result)
             find_whole_within(arb(result))
     assert answered
+
+
+def test_the_bound_on_working_holds_all_that_its_decimals_could_have_been():
+    low, high = bound_rounding(read_number("3.14*2^2").working)
+    assert low <= 4 * Fraction("3.135") < 4 * Fraction("3.145") <= high
+    assert float(high - low) == pytest.approx(0.04)
