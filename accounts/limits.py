@@ -40,8 +40,6 @@ class Limit(Rate, Enum):
 
     GUESTS_BY_ADDRESS = "guests", 1000, HOUR
     SIGNUPS_BY_ADDRESS = "signups", 900, HOUR
-    LOGINS_BY_ADDRESS = "logins", 900, 10 * MINUTE
-    LOGINS_BY_ACCOUNT = "account", 20, 10 * MINUTE
     RESETS_BY_ADDRESS = "resets", 600, HOUR
     NEW_PASSWORDS_BY_ADDRESS = "passwords", 900, HOUR
     RESETS_BY_ACCOUNT = "letters", 5, HOUR

@@ -3,10 +3,9 @@
 Each call has budgets of its own, so a learner who has exported too much can still answer.
 """
 
-import time
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from http import HTTPStatus
+from time import thread_time
 
 from accounts.limits import MINUTE, Rate, check_not_paused, pause, spend
 from api.lanes import Turn
@@ -23,14 +22,13 @@ _FREE_MILLISECONDS = 25
 MOST_SECONDS_ALONE, MOST_SECONDS_WITH_QUEUE = 8, 2
 
 
-@dataclass
 class Meter:
     """Times one request, on the thread that serves it."""
 
-    call: str
-    address: str
-    learner_id: int | None
-    _began: float = field(default_factory=time.thread_time)
+    def __init__(self, call: str, address: str, learner_id: int | None) -> None:
+        self._visitor, self._address = f"{call} {learner_id or address}", f"{call} {address}"
+        self._has_token = learner_id is not None
+        self._began = thread_time()
 
     def check(self) -> None:
         """Raise TooMany if the visitor has to wait."""
@@ -39,20 +37,20 @@ class Meter:
     def is_time_up(self, turn: Turn) -> bool:
         """Whether work that can be sent again should stop here."""
         most = MOST_SECONDS_WITH_QUEUE if turn.are_others_waiting() else MOST_SECONDS_ALONE
-        return turn.has_sender_left or time.thread_time() - self._began > most
+        return turn.has_sender_left or thread_time() - self._began > most
 
     def charge(self, status: int) -> None:
-        cost = round(1000 * (time.thread_time() - self._began))
+        cost = round(1000 * (thread_time() - self._began))
         # A 422 was marked in full. No other refusal may take from what classmates share.
         is_shared = status < HTTPStatus.BAD_REQUEST or status == HTTPStatus.UNPROCESSABLE_ENTITY
-        if self.learner_id is None:
+        if not self._has_token:
             wait_seconds = spend(_BY_VISITOR, self._visitor, max(cost, 1)) if is_shared else 0
         elif cost < _FREE_MILLISECONDS:
             return
         else:
             wait_seconds = spend(_BY_VISITOR, self._visitor, cost)
             if is_shared:
-                address_wait = spend(_BY_ADDRESS, f"{self.call} {self.address}", cost)
+                address_wait = spend(_BY_ADDRESS, self._address, cost)
                 if spend(_MODEST_USE, self._visitor, cost):
                     wait_seconds = max(wait_seconds, address_wait)
         if wait_seconds:
@@ -64,7 +62,3 @@ class Meter:
             yield from pieces
         finally:
             self.charge(status)
-
-    @property
-    def _visitor(self) -> str:
-        return f"{self.call} {self.learner_id or self.address}"

@@ -13,7 +13,7 @@ TURN_KEY = "slopewise.turn"
 # Far more than an answer or a report. Parsing alone makes a much larger body costly.
 _LARGEST_ORDINARY_BODY = 64 * 2**10
 _PASSWORD_PATHS = re.compile(
-    r"/api/v1/(auth/(?!logout/).*|me/(email/)?)"
+    r"/api/v1/(auth/(?!logout/).*|me/)"
     r"|/admin/(login|password_change|accounts/learner/(add|.*/password))/"
 )
 _COSTLY_PATHS = re.compile(r"/api/v1/(answers/batch|fit|descend|me/export|courses/.*/bundle)/")

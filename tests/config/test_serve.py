@@ -29,7 +29,9 @@ def test_the_first_start_alone_prints_a_login_and_ctrl_c_leaves_nothing(site):
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_to_the_main_process_stops_them_all(site, stop):
     server = site.serve()
-    server.send_signal(stop)
+    # Several at once, as `timeout` sends: a second handler then runs inside the first.
+    for _ in range(200):
+        server.send_signal(stop)
     assert server.wait(30) == 0
     assert is_group_gone(server)
 

@@ -97,7 +97,7 @@ class Site:
             connection = psycopg.connect(self.database_url)
         else:
             connection = sqlite3.connect(self.home / "slopewise.sqlite3", timeout=30)
-        with closing(connection):
+        with closing(connection), connection:
             return connection.execute(sql).fetchall()
 
     def kill(self):

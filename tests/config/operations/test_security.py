@@ -125,7 +125,7 @@ def test_processes_share_one_atomic_count_through_redis(limited, settings, monke
 
     def is_allowed(_):
         try:
-            limits.count(limits.Limit.LOGINS_BY_ACCOUNT, f"{tmp_path}{id(processes)}")
+            limits.count(limits.Rate("tries", 20, 600), f"{tmp_path}{id(processes)}")
         except Refusal:
             return False
         return True
