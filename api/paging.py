@@ -1,13 +1,11 @@
 """Lists as `{results, next}`, paged by the last row's place in the order."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, reduce
-from operator import add
+from functools import cache
 from typing import Any, TypeVar
 
 from django.core import signing
-from django.db.models import JSONField, Model, Q, QuerySet, TextField
-from django.db.models.functions import Cast, Coalesce, Length
+from django.db.models import Model, Q, QuerySet
 from rest_framework import serializers
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
@@ -16,10 +14,9 @@ from rest_framework.utils.urls import replace_query_param
 
 from api.base import Serializer, validate
 from common.refusal import Refusal
+from common.row_sizes import MOST_CHARACTERS_AT_ONCE, select_size
 
 MOST_PAGE_BYTES = 4 * 2**20
-# Lower, because JSON takes many times its length once it is parsed.
-_MOST_STORED_CHARACTERS = 2**20
 _FIRST_ROWS_MEASURED = 10
 
 Row = TypeVar("Row", bound=Model)
@@ -72,22 +69,14 @@ def respond_with_page(
 
 
 def _count_rows_that_fit(rows: QuerySet[Row], limit: int) -> int:
-    """Ask the database for sizes first: one stored answer can hold megabytes of padding."""
-    sizes = [
-        Coalesce(Length(Cast(field.name, TextField())), 0)
-        for field in rows.model._meta.fields
-        if isinstance(field, JSONField | TextField)
-    ]
-    if not sizes:
-        return limit
-    measured = rows.annotate(size=reduce(add, sizes)).values_list("size", flat=True)
+    sizes = rows.values_list(select_size(rows.model), flat=True)
     count = total = 0
     # In growing steps, so that the database doesn't measure a thousand rows when three fit.
     while count < limit:
         end = min(limit, max(_FIRST_ROWS_MEASURED, 10 * count))
-        for size in measured[count:end]:
+        for size in sizes[count:end]:
             total += size
-            if total > _MOST_STORED_CHARACTERS:
+            if total > MOST_CHARACTERS_AT_ONCE:
                 return max(count, 1)
             count += 1
         if count < end:

@@ -1,10 +1,18 @@
 """What each web worker loads."""
 
+import ctypes
+import platform
 import sys
 
 from django.core.wsgi import get_wsgi_application
 
 from config.serving.orphans import stop_when_orphaned
+
+_M_ARENA_MAX = -8
+
+if platform.libc_ver()[0] == "glibc":
+    # Or each thread keeps the most memory that it has ever needed, where no other can use it.
+    ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 handler = get_wsgi_application()
 

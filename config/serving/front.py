@@ -37,6 +37,8 @@ MOST_SILENT_SECONDS = 20
 # A body that trickles in more slowly than this has stalled too.
 _LEAST_BYTES_PER_SECOND = 1000
 _MOST_UNREAD_SECONDS = 60
+# Large pieces are quicker to send, but granian holds several for each client that stops reading.
+_SMALL_PIECE, _LARGE_PIECE, _MOST_REPLIES_IN_LARGE_PIECES = 8 * 2**10, 128 * 2**10, 8
 # Most requests are over by then, and are spared the cost of watching their connection.
 _SECONDS_BEFORE_WATCHING = 0.05
 
@@ -47,6 +49,7 @@ class Front:
     def __init__(self, handler: Handler) -> None:
         self._handler = handler
         self._pools = {lane: FairPool(lane.name, *sizes) for lane, sizes in THREADS.items()}
+        self._replies_in_transit = 0
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         try:
@@ -60,8 +63,13 @@ class Front:
             # Django answers for its views, so this is a lack of room or a stream that broke.
             logger.exception("A request or its reply couldn't be held.")
             reply = to_reply(respond_unavailable("The server can't finish this just now."))
-        with closing(reply.body), suppress(TimeoutError):
-            await _send_reply(reply, send)
+        is_crowded = self._replies_in_transit >= _MOST_REPLIES_IN_LARGE_PIECES
+        self._replies_in_transit += 1
+        try:
+            with closing(reply.body), suppress(TimeoutError):
+                await _send_reply(reply, send, _SMALL_PIECE if is_crowded else _LARGE_PIECE)
+        finally:
+            self._replies_in_transit -= 1
 
     async def _answer(self, environ: Environ, receive: Receive) -> Reply:
         visitor = _identify(environ)
@@ -184,12 +192,12 @@ async def _read_body(receive: Receive, body: IO[bytes]) -> None:
     body.seek(0)
 
 
-async def _send_reply(reply: Reply, send: Send) -> None:
+async def _send_reply(reply: Reply, send: Send, piece_bytes: int) -> None:
     await send({"type": "http.response.start", "status": reply.status, "headers": reply.headers})
-    piece = reply.body.read(SMALL_BYTES)
-    while following := reply.body.read(SMALL_BYTES):
+    piece = reply.body.read(piece_bytes)
+    while True:
+        following = reply.body.read(piece_bytes)
         async with asyncio.timeout(_MOST_UNREAD_SECONDS):
-            await send({"type": "http.response.body", "body": piece, "more_body": True})
-        piece = following
-    async with asyncio.timeout(_MOST_UNREAD_SECONDS):
-        await send({"type": "http.response.body", "body": piece})
+            await send({"type": "http.response.body", "body": piece, "more_body": bool(following)})
+        if not (piece := following):
+            return

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import select
 import socket
@@ -34,7 +35,7 @@ def served(tmp_path_factory):
         # Begun here, so that its deadline passes while the other tests run.
         with crowd.stall_upload(site) as site.abandoned_upload:
             yield site
-        assert '"level": "ERROR"' not in site.server.log.read_text()
+        assert not re.search(r'"logger": "(config|django|_?granian)', site.server.log.read_text())
 
 
 @pytest.fixture

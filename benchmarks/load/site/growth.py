@@ -19,7 +19,7 @@ from common.inserting import insert
 from quizzes.log import note_unscheduled
 from quizzes.models import Event, Question
 from review.practice.models import Prediction, Weights
-from review.practice.training import learn_from_new_answers
+from review.practice.training import take_turn
 from review.scheduling import catch_up
 
 # The usual sizes.
@@ -99,7 +99,7 @@ def _export() -> int:
 
 
 def _train() -> int:
-    while learn_from_new_answers():
+    while take_turn():
         pass
     return Prediction.objects.count()
 
