@@ -4,7 +4,6 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
-from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
@@ -13,6 +12,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts.models import PREFERENCES, Learner
+from common.row_sizes import MOST_CHARACTERS_AT_ONCE, select_size
 from feedback.services import describe_reports
 from quizzes.models import Mark
 from records.relations import Relation, list_relations
@@ -37,10 +37,8 @@ def export_learner(learner: Learner) -> Iterator[str]:
     yield _write(head).removesuffix("}")
     for name, rows in _list_sections(learner):
         yield f',\n"{name}": ['
-        separator, texts = "\n", map(_write, rows)
-        while page := list(islice(texts, _PAGE_SIZE)):
-            yield separator + ",\n".join(page)
-            separator = ",\n"
+        for position, row in enumerate(rows):
+            yield f"{',' if position else ''}\n{_write(row)}"
         yield "]"
     yield "}\n"
 
@@ -111,11 +109,18 @@ def _paginate(rows: QuerySet[Any], order: tuple[str, ...] = ("pk",)) -> Iterator
     With the learner in a page's query, a database may scan all of their rows for every page.
     """
     with SpooledTemporaryFile(_IDS_IN_MEMORY_BYTES, "w+") as ids:
-        for row_id in rows.order_by(*order).values_list("pk", flat=True).iterator():
-            ids.write(f"{row_id}\n")
+        count = characters = 0
+        sizes = rows.order_by(*order).values_list("pk", select_size(rows.model))
+        for row_id, size in sizes.iterator():
+            # A line for each page.
+            if count and (count == _PAGE_SIZE or characters + size > MOST_CHARACTERS_AT_ONCE):
+                ids.write("\n")
+                count = characters = 0
+            ids.write(f"{row_id} ")
+            count, characters = count + 1, characters + size
         ids.seek(0)
-        while page := [line.rstrip("\n") for line in islice(ids, _PAGE_SIZE)]:
-            yield rows.model._base_manager.filter(pk__in=page).order_by(*order)
+        for line in ids:
+            yield rows.model._base_manager.filter(pk__in=line.split()).order_by(*order)
 
 
 def _write(value: object) -> str:
