@@ -21,8 +21,12 @@ def ann(transactional_db, staff, publish, monkeypatch):
 
 
 @pytest.fixture
-def browser(request):
-    has_bfcache = getattr(request, "param", False)
+def has_bfcache():
+    return False
+
+
+@pytest.fixture
+def browser(has_bfcache):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=need_program("chromium", "chromium-browser", "google-chrome"),
@@ -60,9 +64,19 @@ def go_back(page):
     page.evaluate("history.back()")
 
 
-@pytest.mark.parametrize("browser", [False, True], ids=["no bfcache", "bfcache"], indirect=True)
-def test_back_and_save_keeps_a_colleagues_paragraph(tab, staff):
+def allow_bfcache(route):
+    """Chromium won't cache the admin's pages as they are, but other browsers may."""
+    response = route.fetch()
+    headers = {"cache-control": "no-cache", "permissions-policy": "unload=()"}
+    route.fulfill(response=response, headers=response.headers | headers)
+
+
+@pytest.mark.parametrize("has_bfcache", [False, True])
+def test_back_and_save_keeps_a_colleagues_paragraph(tab, staff, has_bfcache):
     bob = staff("author")
+    if has_bfcache:
+        tab.route("**/change/", allow_bfcache)
+    tab.add_init_script("addEventListener('pageshow', e => { window.wasCached = e.persisted; })")
     tab.goto(lesson_url("change/"))
     type_at_end(tab, "\n\nAnn's first.")
     press_save(tab, "changed successfully")
@@ -76,6 +90,7 @@ def test_back_and_save_keeps_a_colleagues_paragraph(tab, staff):
     save(bob, find().latest.source.replace("Two.", "Bob again."))
     go_back(tab)
     expect(tab.locator(".ace_content")).to_contain_text("And second.")
+    tab.wait_for_function("cached => window.wasCached === cached", arg=has_bfcache, timeout=9000)
     tab.locator("[name=_save]").dblclick()
     expect(tab.locator(".messagelist")).to_contain_text("merged with revision 4")
     assert find().latest.number == 5
@@ -123,7 +138,9 @@ def test_a_conflict_between_two_tabs_is_settled_in_the_editor(tab):
     press_save(other, "changed successfully")
     press_save(tab, "Conflict at line 12", ".conflicts")
     type_at_end(tab, "\n\nTyped since.")
-    tab.reload()
+    tab.get_by_role("link", name="History").click()
+    tab.wait_for_url("**/history/")
+    tab.go_back()
     tab.get_by_role("button", name="Keep both").click()
     tab.get_by_role("button", name="Find").click()
     tab.get_by_placeholder("Search for").press_sequentially("Three")

@@ -95,7 +95,7 @@ function openAtStart(result) {
   const error = result.faults.find((fault) => !fault.is_warning);
   if (error && document.querySelector(".errornote")) goTo(error.line);
   else if (place?.page === location.pathname) goTo(place.line, { collapse: true });
-  else if (block && Object.hasOwn(result.block_lines, block)) goTo(result.block_lines[block]);
+  else if (block && Number.isInteger(result.block_lines[block])) goTo(result.block_lines[block]);
   else if (block) say(`The block #${block} has since been changed or removed.`, true);
 }
 

@@ -26,6 +26,8 @@ const wasRefused = "refused" in notices.dataset;
 let state = "editing";
 let isKept = true;
 let isLeaving = false;
+/** @type {HTMLInputElement | null} */
+let pressed = null;
 
 /** @returns {Values} */
 function readValues() {
@@ -179,13 +181,20 @@ form.addEventListener("input", () => {
   keep();
 });
 
+// Safari has `event.submitter` only from 15.4. Enter in a field clicks the first button too.
+for (const button of controls.filter(({ type }) => type === "submit")) {
+  button.addEventListener("click", () => {
+    pressed = button;
+  });
+}
+
 form.addEventListener("submit", (event) => {
   if (state === "showing errors") return;
   event.preventDefault();
   if (state === "sending") return;
   setState("sending");
   notices.querySelector(".failure")?.remove();
-  send(/** @type {HTMLInputElement | null} */ (event.submitter)).catch((error) => {
+  send(pressed).catch((error) => {
     setState("editing");
     showFailure(error);
   });
@@ -199,5 +208,9 @@ addEventListener("beforeunload", (event) => {
 addEventListener("pageshow", ({ persisted }) => {
   if (persisted && state === "saved") location.reload();
 });
+
+// Back and reload then fetch the form afresh, where the browser would ask to send it again.
+// A form with a subject has no address of its own to fetch.
+if (wasRefused && !subject) history.replaceState(null, "", location.href);
 
 recover();
