@@ -12,6 +12,8 @@ from common.refusal import Refusal
 from quizzes.grading.regression.fit import MAX_POINTS
 
 MAX_DEPTH = 10
+# Counted before parsing, which would turn 4 MiB of empty lists into 90 MiB.
+_MOST_VALUES = 500_000
 
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
@@ -23,8 +25,12 @@ class StrictJSONParser(JSONParser):
         media_type: str | None = None,
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
+        content = stream.read()
+        if sum(map(content.count, (b",", b"[", b"{"))) > _MOST_VALUES:
+            message = f"This holds more than {_MOST_VALUES:,} values. Send less at once."
+            raise Refusal("invalid", message, field="body")
         try:
-            data = json.loads(stream.read())
+            data = json.loads(content)
         except (ValueError, RecursionError) as error:
             raise Refusal("parse_error", f"This isn't JSON: {error}.", field="body") from error
         if not isinstance(data, dict):

@@ -25,3 +25,8 @@ def test_a_chunked_body_is_refused_and_not_taken_for_an_empty_one(site):
     reply = requests.post(f"{site.url}/api/v1/guests/", chunks, headers=headers)
     assert (reply.status_code, reply.json()["code"]) == (411, "length_required")
     assert site.query("SELECT id FROM accounts_token") == []
+
+
+def test_a_body_of_a_million_values_is_refused_before_it_is_parsed(anyone):
+    unfinished = '{"x": [' + "[]," * 10**6
+    assert "500,000 values" in anyone.post("fit/", unfinished, 400)["detail"]
