@@ -11,7 +11,7 @@ from django.utils.html import format_html
 
 from accounts import forms
 from accounts.confirming import change_address, queue_confirmation
-from accounts.guessing import Visitor, remember_address, remember_device
+from accounts.guessing import Visitor, guessing, remember_address, remember_device
 from accounts.invitations import LIFETIME, invite
 from accounts.limits import TooMany
 from accounts.models import EmailState, Invitation, Learner, Token
@@ -29,8 +29,26 @@ def log_in(request: HttpRequest, extra_context: dict[str, Any] | None = None) ->
     return response
 
 
+def change_own_password(
+    request: HttpRequest, extra_context: dict[str, Any] | None = None
+) -> HttpResponse:
+    """The admin's page for this, where a wrong old password counts as one at log-in does."""
+    if request.method != "POST":
+        return admin.AdminSite.password_change(admin.site, request, extra_context)
+    assert isinstance(request.user, Learner)
+    try:
+        with guessing(str(request.user), request.user, Visitor.of(request)) as guess:
+            response = admin.AdminSite.password_change(admin.site, request, extra_context)
+            guess.is_wrong = response.status_code != HTTPStatus.FOUND
+    except TooMany as error:
+        messages.error(request, error.message)
+        return redirect("admin:password_change")
+    return response
+
+
 admin.site.login_form = forms.LoginForm
 admin.site.login = log_in  # type: ignore[method-assign]
+admin.site.password_change = change_own_password  # type: ignore[method-assign, assignment]
 
 
 @admin.register(Learner)
@@ -50,6 +68,7 @@ class LearnerAdmin(UserAdmin):  # type: ignore[type-arg]
             "Access",
             {"fields": ["is_active", "is_staff", "is_superuser", "groups", "user_permissions"]},
         ),
+        (None, {"fields": ["started_from"], "classes": ["hidden"]}),
     ]
     add_fieldsets = (
         (

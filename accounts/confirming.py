@@ -145,7 +145,7 @@ def _find_address_to_confirm(learner: Learner) -> str | None:
 
 
 def _read_code(code: str, *, lock: bool) -> tuple[Learner, str]:
-    learner = find_by_code(code.partition(":")[0], lock=lock)
+    learner = find_by_code(code.partition(".")[0], lock=lock)
     if learner and (address := _find_address_to_confirm(learner)):
         try:
             _make_signer(address).unsign(code, max_age=LINK_LIFETIME)
@@ -168,8 +168,14 @@ def find_by_code(learner_id: str, *, lock: bool) -> Learner | None:
     return learners.filter(pk=int(learner_id), is_active=True, email__isnull=False).first()
 
 
+class _LinkSigner(signing.TimestampSigner):
+    def signature(self, value: bytes | str, key: bytes | str | None = None) -> str:
+        # Mail programs leave a final - or _ out of a link, so the usual base 64 won't do.
+        return super().signature(value, key).encode().hex()[:64]
+
+
 def _make_signer(address: str) -> signing.TimestampSigner:
-    return signing.TimestampSigner(salt=f"confirm {address}")
+    return _LinkSigner(salt=f"confirm {address}", sep=".")
 
 
 def refuse_as_taken(field: str) -> Refusal:

@@ -1,13 +1,15 @@
 """The admin's forms for logging in, for learners and for invitations."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth import forms as auth_forms
 from django.core.exceptions import ValidationError
+from django.http import QueryDict
 
 from accounts.emails import MAX_EMAIL_LENGTH, normalize_email, validate_new_email
 from accounts.guessing import Visitor, guessing
@@ -57,7 +59,20 @@ class LearnerForm(auth_forms.UserChangeForm):  # type: ignore[type-arg]
         widget=forms.TextInput({"class": "vTextField"}),
         help_text="A new address is sent a link. A confirmed one stays until that is followed.",
     )
+    started_from = forms.JSONField(required=False, widget=forms.HiddenInput)
     new_email = ""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._stored = {
+            name: _describe(self.initial.get(name))
+            for name in self.fields
+            if name not in ("password", "started_from")
+        }
+        self.initial["started_from"] = self._stored
+        for field in self.fields.values():
+            # After Back, a browser would put old values beside a new `started_from`.
+            field.widget.attrs["autocomplete"] = "off"
 
     def clean_email(self) -> str | None:
         typed = self.cleaned_data["email"]
@@ -71,6 +86,9 @@ class LearnerForm(auth_forms.UserChangeForm):  # type: ignore[type-arg]
     def clean(self) -> dict[str, Any]:
         super().clean()
         values, learner = self.cleaned_data, self.instance
+        self._refuse_overwriting()
+        if self.errors:
+            return values
         if not all(values.get(name) for name in ("is_active", "is_staff", "is_superuser")):
             with _as_form_error():
                 refuse_last_superuser(learner)
@@ -85,6 +103,22 @@ class LearnerForm(auth_forms.UserChangeForm):  # type: ignore[type-arg]
                     else "A guest can't be given rights. Send an invitation instead.",
                 )
         return values
+
+    def _refuse_overwriting(self) -> None:
+        """An old page mustn't bring back rights or an address that have been changed since."""
+        shown = self.cleaned_data.get("started_from")
+        if not isinstance(shown, dict):
+            return
+        for name, stored in self._stored.items():
+            if shown.get(name) != stored and name in self.changed_data:
+                self.add_error(
+                    name,
+                    f"Someone changed this to “{stored}” while you had the page open. "
+                    "Save again to replace that with yours.",
+                )
+        data = cast(QueryDict, self.data).copy()
+        data["started_from"] = json.dumps(self._stored)
+        self.data = data
 
     def _is_granted(self, name: str) -> bool:
         new, old = self.cleaned_data.get(name), self.initial.get(name)
@@ -112,6 +146,14 @@ class InvitationForm(forms.ModelForm[Invitation]):
         with _as_form_error():
             check_invitable(self.cleaned_data["email"])
         return str(self.cleaned_data["email"])
+
+
+def _describe(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(sorted(map(str, value))) or "none"
+    return "" if value is None else str(value)
 
 
 @contextmanager

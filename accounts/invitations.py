@@ -35,7 +35,7 @@ def invite(email: str, group: Group) -> tuple[Invitation, str]:
     """Mail a link that replaces any earlier one to this group, and return it for handing over."""
     email = normalize_email(email)
     check_invitable(email)
-    now, code = timezone.now(), secrets.token_urlsafe(32)
+    now, code = timezone.now(), secrets.token_hex(24)
     Invitation.objects.filter(expires_at__lte=now).delete()
     Invitation.objects.filter(email=email, group=group).delete()
     invitation = Invitation.objects.create(

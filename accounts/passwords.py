@@ -19,8 +19,8 @@ from accounts.services import Session, start_session
 from common.refusal import Refusal
 
 _IF_UNCONFIRMED = (
-    "This address was never confirmed. If the account is yours, open the link in a browser where "
-    "you are logged in, and you keep your work. Anywhere else, you get a new, empty account.\n\n"
+    "This address was never confirmed. If the account is yours, open the link in a browser\nwhere "
+    "you are logged in, and you keep your work. Anywhere else, you get a\nnew, empty account.\n\n"
 )
 
 

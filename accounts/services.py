@@ -28,6 +28,7 @@ from common.prepared import prepared
 from common.refusal import Refusal
 
 FIRST_ADMIN_EMAIL = "admin@localhost"
+TOKENS_PER_ACCOUNT = 1000
 
 # Each costs a hash, on every wrong password for that address.
 _EARLIER_HOLDERS_TRIED = 3
@@ -88,7 +89,10 @@ def start_session(account: Learner, visitor: Visitor) -> Session:
     """Give a token to someone who has shown that the account is theirs."""
     Learner.objects.filter(pk=account.pk).update(last_login=timezone.now())
     remember_address(account, visitor.address)
-    return Session(account, issue_token(account, visitor.device_name))
+    token = issue_token(account, visitor.device_name)
+    least_used = account.tokens.order_by("-last_used_on", "-pk")[TOKENS_PER_ACCOUNT:]
+    Token.objects.filter(pk__in=least_used).delete()
+    return Session(account, token)
 
 
 def sign_up(email: str, password: str, visitor: Visitor, guest: Learner | None = None) -> Session:

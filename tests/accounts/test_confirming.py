@@ -43,7 +43,7 @@ def test_a_link_expires_and_another_can_be_had(mailbox, clock):
     account.post("auth/confirm/", {"code": mailbox.code(ANN, "confirm")})
 
 
-@pytest.mark.parametrize("code", ["0", "1:", "1:a:b", "²:1:1", "9" * 30, "1.1-1", "1.é-é"])
+@pytest.mark.parametrize("code", ["0", "1.", "1.a.b", "².1.1", "9" * 30, "1.1-1", "1.é-é"])
 def test_a_made_up_code_is_refused(mailbox, code):
     account = sign_up(ANN)
     for call in ("confirm", "reset/confirm", "invitation"):

@@ -95,3 +95,18 @@ def test_right_passwords_use_up_no_guesses_but_are_bounded_too():
     results = [log_in_by_api(device, f"198.51.100.{number}") for number in range(61)]
     assert results == ["in"] * 60 + ["slowed"]
     assert KnownAddress.objects.count() == 20
+
+
+def test_an_admins_open_session_gives_no_more_guesses(account, client):
+    guess(["127.0.0.1"] * 19)
+    client.force_login(account)
+    form = {"old_password": "a guess", "new_password1": PASSWORD, "new_password2": PASSWORD}
+    pages = [client.post("/admin/password_change/", form, follow=True).text for _ in range(2)]
+    assert ["too many" in page for page in pages] == [False, True]
+
+
+def test_logging_in_again_and_again_keeps_a_bounded_number_of_tokens(account, monkeypatch):
+    monkeypatch.setattr("accounts.services.TOKENS_PER_ACCOUNT", 2)
+    for name in "abc":
+        log_in_by_api(Client(), HOME, **{"User-Agent": name})
+    assert sorted(account.tokens.values_list("device", flat=True)) == ["b", "c"]

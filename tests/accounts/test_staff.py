@@ -1,3 +1,4 @@
+import html
 import io
 import re
 
@@ -171,3 +172,16 @@ def test_last_login_follows_the_api(db, clock):
     clock("2030-04-05 12:00")
     log_in(TEACHER)
     assert f"{Learner.objects.get().last_login:%F}" == "2030-04-05"
+
+
+def test_an_old_form_does_not_bring_back_what_has_changed_since(boss, client):
+    def read_start(page):
+        return html.unescape(re.search(r'name="started_from" value="([^"]*)"', page)[1])
+
+    row = Learner.objects.create_user(TEACHER, PASSWORD, is_staff=True)
+    opened = read_start(client.get(f"/admin/accounts/learner/{row.pk}/change/").text)
+    save(client, row, is_staff=False, started_from=opened)
+    refusal = save(client, row, is_staff=True, day_starts_at=5, started_from=opened)
+    assert ("changed this to “no”" in refusal, row.is_staff) == (True, False)
+    save(client, row, is_staff=True, day_starts_at=5, started_from=read_start(refusal))
+    assert (row.is_staff, row.day_starts_at) == (True, 5)

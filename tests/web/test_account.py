@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from accounts.invitations import invite
 from accounts.mailing.models import Letter
-from accounts.models import Learner, Token
+from accounts.models import EmailState, Learner, Token
 from review import reminders
 from tests.accounts.people import NEW_PASSWORD, PASSWORD, Mailbox, log_in, sign_up
 from tests.support.content import RIGHT
@@ -250,6 +250,19 @@ def test_a_mistyped_address_is_corrected_and_confirmed_on_another_device(mailbox
     expect(page.get_by_text(f"Your address becomes {EMAIL}")).to_be_visible()
     visitor.open(f"/confirm/#{mailbox.code(EMAIL, 'confirm')}")
     expect(page.get_by_text(f"{EMAIL} is confirmed.")).to_be_visible()
+
+
+def test_an_account_from_before_confirmation_is_asked_for_its_password(member, visitor):
+    Learner.objects.update(email_state=EmailState.UNASKED)
+    visitor.expected_failures.append("400")
+    visitor.become(member)
+    page = visitor.open("/account/")
+    page.get_by_label("New address").fill(OTHER)
+    press(page, "Change address")
+    page.get_by_label("Your password").fill(PASSWORD)
+    press(page, "Change address")
+    press(page, "Keep my present address")
+    expect(page.get_by_text(f"{EMAIL} isn’t confirmed yet")).to_be_visible()
 
 
 def test_a_claimed_address_leaves_its_earlier_holder_their_work(asked, mailbox, visitor):

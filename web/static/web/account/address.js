@@ -4,6 +4,7 @@ import { call, post } from "../core/api.js";
 import { find, guard } from "../core/dom.js";
 import { keepFormDraft } from "../core/drafts.js";
 import { handleForm } from "../core/forms.js";
+import { isProblem } from "./problems.js";
 
 /**
  * @typedef {object} Addresses
@@ -23,7 +24,13 @@ export function handleAddressForms(redraw) {
   });
 
   handleForm("#page-address", async (/** @type {Record<string, string>} */ { email, password }) => {
-    const me = await call("PATCH", "me/", { email, ...(password && { password }) });
+    const me = await call("PATCH", "me/", { email, ...(password && { password }) }).catch(
+      (error) => {
+        // An account that is older than confirmation needs its password too.
+        if (isProblem(error, "required")) askForPassword(true);
+        throw error;
+      },
+    );
     const isSame = email.trim().toLowerCase() === form.dataset.present;
     form.reset();
     draft.drop();
@@ -45,11 +52,15 @@ export function showAddress(me) {
   if (!me) return;
   find("#page-unconfirmed-text").textContent = me.pending_email
     ? `Your address becomes ${waiting} once you open the link that was sent there.`
-    : `${waiting} isn’t confirmed yet. Open the link that we mail to it, so that you can get ` +
+    : `${waiting} isn’t confirmed yet. Open the link in our letter, so that you can get ` +
       "reminders and recover your work. If it is mistyped, correct it below.";
   find("#page-keep-address").hidden = !me.pending_email;
   form.dataset.present = me.email ?? "";
-  form.elements.password.required = me.email_confirmed;
-  find("#page-address-password").hidden = !me.email;
+  askForPassword(me.email_confirmed);
   draft.restore();
+}
+
+/** @param {boolean} isNeeded */
+function askForPassword(isNeeded) {
+  find("#page-address-password").hidden = form.elements.password.disabled = !isNeeded;
 }
