@@ -2,12 +2,15 @@
 
 import math
 import re
+from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 LONGEST_SHOWN = 12
 LONGEST_TYPED = 30
+FIGURES_SHOWN = 4
+_FIGURES_OF_A_FLOAT = 17
 
 
 def leading_place(value: Fraction) -> int:
@@ -21,12 +24,6 @@ def leading_place(value: Fraction) -> int:
 
 def unit(place: int) -> Fraction:
     return Fraction(10**place) if place >= 0 else Fraction(1, 10**-place)
-
-
-def round_to_place(value: Fraction, place: int) -> Fraction:
-    """Round as people do on paper: a tie goes away from zero."""
-    size = math.floor(abs(value) / unit(place) + Fraction(1, 2)) * unit(place)
-    return -size if value < 0 else size
 
 
 def to_decimal(value: Fraction, figures: int) -> Decimal:
@@ -58,10 +55,34 @@ def write_plain(value: Fraction) -> str:
 
 def write_typeable(value: Fraction) -> str:
     """Return the exact value or, if nobody would type that, what a computer would print."""
-    if plain := _write_within(value, LONGEST_TYPED):
-        return plain
-    number = to_decimal(value, 17)
-    return write_decimal(number) if -7 <= number.adjusted() < 16 else format(number, ".16e")
+    return _write_within(value, LONGEST_TYPED) or write_rounded(value, _FIGURES_OF_A_FLOAT)
+
+
+def write_rounded(value: Fraction, figures: int) -> str:
+    """Return at least so many figures, and never zeros in place of a whole number's digits."""
+    place = leading_place(value) if value else 0
+    if not -7 <= place < 16:
+        return format(to_decimal(value, figures), f".{figures - 1}e")
+    return write_decimal(to_decimal(value, max(figures, place + 1)))
+
+
+def write_for_solution(
+    write_answer: Callable[[Callable[[Fraction], str]], str], is_right: Callable[[str], bool]
+) -> str:
+    """Return an answer with its long numbers rounded as far as still earns the mark.
+
+    `write_answer` writes the whole answer, given a way to write each of its numbers.
+    """
+
+    def shorten(value: Fraction, figures: int) -> str:
+        return _write_within(value, LONGEST_TYPED) or write_rounded(value, figures)
+
+    in_full = write_answer(write_typeable)
+    for figures in range(FIGURES_SHOWN, _FIGURES_OF_A_FLOAT):
+        text = write_answer(partial(shorten, figures=figures))
+        if text == in_full or is_right(text):
+            return text
+    return in_full
 
 
 @lru_cache(maxsize=2000)

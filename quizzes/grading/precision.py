@@ -44,7 +44,8 @@ class Target:
 class Precision(Settings):
     """The settings shared by every kind that asks for numbers."""
 
-    figures: Annotated[int, Field(ge=FEWEST_FIGURES, le=15)] | Literal["exact"] = FEWEST_FIGURES
+    # Left out, it is FEWEST_FIGURES, but a whole number has to be right down to its units.
+    figures: Annotated[int, Field(ge=FEWEST_FIGURES, le=15)] | Literal["exact"] | None = None
     tolerance: str | None = None
 
     @field_validator("tolerance")
@@ -59,7 +60,7 @@ class Precision(Settings):
 
     @model_validator(mode="after")
     def _refuse_both(self) -> Self:
-        if self.tolerance is not None and self.figures != FEWEST_FIGURES:
+        if self.tolerance is not None and self.figures not in (None, FEWEST_FIGURES):
             raise ValueError("a tolerance replaces `figures`. Keep one of the two.")
         return self
 
@@ -68,7 +69,23 @@ class Precision(Settings):
             return "Give the exact value; a fraction is fine."
         if self.tolerance is not None:
             return f"Give the value to within {self.tolerance}."
-        return f"Give the exact value, or at least {self.figures} significant figures."
+        wanted = self.figures or FEWEST_FIGURES
+        return f"Give the exact value, or at least {wanted} significant figures."
+
+    def explain_too_coarse(self, reading: Reading) -> str:
+        if self.figures is None and _count_final_zeros(reading):
+            return (
+                f"{reading.read_as} is rounded too far. Give every digit before the decimal "
+                "point, or use scientific notation with at least 2 significant figures."
+            )
+        return f"{reading.read_as} has too few figures. {self.state_precision()}"
+
+    def resembles(self, reading: Reading, target: Target) -> bool:
+        """Say whether the reading is a fair rounding of a mistake, however strict the question."""
+        if is_exact(reading, target):
+            return True
+        zeros_may_round = self.figures is not None or self.tolerance is not None
+        return compare_figures(reading, target.value, zeros_may_round=zeros_may_round) is Fit.CLOSE
 
     def compare(self, reading: Reading, target: Target) -> Fit:
         if is_exact(reading, target):
@@ -81,9 +98,12 @@ class Precision(Settings):
         if self.figures == "exact":
             fit = compare_figures(reading, target.value)
             return Fit.COARSE if fit is Fit.CLOSE else fit
-        if self.figures < _SINGLE_FIGURES and _is_short_single_noise(reading, target):
+        wanted = self.figures or FEWEST_FIGURES
+        if wanted < _SINGLE_FIGURES and _is_short_single_noise(reading, target):
             return Fit.CLOSE
-        return compare_figures(reading, target.value, self.figures)
+        return compare_figures(
+            reading, target.value, wanted, zeros_may_round=self.figures is not None
+        )
 
 
 def is_exact(reading: Reading, target: Target) -> bool:
@@ -102,14 +122,26 @@ def is_exact(reading: Reading, target: Target) -> bool:
     return abs(reading.value - target.value) <= noise * abs(target.value)
 
 
-def compare_figures(reading: Reading, value: Fraction, wanted: int = FEWEST_FIGURES) -> Fit:
-    """Judge the reading as a rounding of the value, or as the value cut off."""
-    if reading.written is None or not _is_within_last_place(reading, value):
+def compare_figures(
+    reading: Reading,
+    value: Fraction,
+    wanted: int = FEWEST_FIGURES,
+    *,
+    zeros_may_round: bool = False,
+) -> Fit:
+    """Judge the reading as a rounding of the value, or as the value cut off.
+
+    Unless `zeros_may_round`, 1200 is too coarse for 1234, though 1.2e3 is not.
+    """
+    if (last_place := reading.last_place) is None:
+        return Fit.MISS
+    places = range(last_place, last_place + _count_final_zeros(reading) + 1)
+    if not _is_within_place(reading, value, places[-1]):
         return Fit.MISS
     first_place, typed_first_place = leading_place(value), leading_place(reading.value)
     shortfall = abs(value) - abs(reading.value)
     fit = Fit.MISS
-    for place in reading.last_places:
+    for place in places:
         # Rounding 9.96 up to 10 carries a figure over, and shows that the tenths were rounded too.
         carried = typed_first_place > first_place and 20 * abs(shortfall) <= unit(place)
         figures = first_place - place + 1 + carried
@@ -120,14 +152,23 @@ def compare_figures(reading: Reading, value: Fraction, wanted: int = FEWEST_FIGU
             rounded = place <= 0 and 2 * abs(shortfall) < unit(place)
         cut_off = 0 <= shortfall < unit(place)
         enough_cut_off = figures >= FEWEST_FIGURES_CUT_OFF
-        if (rounded or (cut_off and enough_cut_off)) and figures >= wanted:
+        is_enough = figures >= wanted and (zeros_may_round or place == last_place)
+        if (rounded or (cut_off and enough_cut_off)) and is_enough:
             return Fit.CLOSE
         if rounded or (cut_off and (enough_cut_off or reading.trails_off)):
             fit = Fit.COARSE
     return fit
 
 
-def _is_within_last_place(reading: Reading, value: Fraction) -> bool:
+def _count_final_zeros(reading: Reading) -> int:
+    """Count the zeros that end a whole number, which may have replaced other digits."""
+    if reading.last_place != 0 or not reading.value:
+        return 0
+    digits = str(reading.value.numerator)
+    return len(digits) - len(digits.rstrip("0"))
+
+
+def _is_within_place(reading: Reading, value: Fraction, place: int) -> bool:
     """Most values that a reading is held against are far off. Integers settle that quickly."""
     (typed, typed_bottom), (top, bottom) = (
         reading.value.as_integer_ratio(),
@@ -135,7 +176,7 @@ def _is_within_last_place(reading: Reading, value: Fraction) -> bool:
     )
     if typed * top <= 0:
         return False
-    gap, place = abs(typed * bottom - top * typed_bottom), reading.last_places[-1]
+    gap = abs(typed * bottom - top * typed_bottom)
     return bool(gap * 10 ** max(-place, 0) < typed_bottom * bottom * 10 ** max(place, 0))
 
 

@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum
 from fractions import Fraction
 
 # Raised whenever a change to the grader could alter a mark, so that old marks can be found.
-GRADER_VERSION = 1
+GRADER_VERSION = 2
 
 
 class Verdict(StrEnum):

@@ -1,16 +1,19 @@
 """Marks one typed number. The first rule that fits decides; docs/grading.md lists them."""
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from html import escape
 
 from courses.markup.readable import to_readable_text
 from quizzes.grading.figures import unit
-from quizzes.grading.precision import Fit, Precision, Target, compare_figures, is_exact
+from quizzes.grading.precision import Fit, Precision, Target, compare_figures
 from quizzes.grading.results import AskAgain, PartFault, PartMark, Verdict
 from quizzes.grading.typed.numbers import Reading
+from quizzes.grading.working.early_rounding import is_rounded_early
+from quizzes.grading.working.follow_through import OwnWork
+
+_FOLLOWS_THROUGH = "This follows correctly from your earlier answer. Fix that one, then redo this."
 
 
 @dataclass(frozen=True)
@@ -22,47 +25,45 @@ class Mistake:
 
 
 @dataclass(frozen=True)
-class Carried:
-    """A value worked correctly from the learner's own earlier parts."""
-
-    value: Fraction
-    from_right_parts: bool
-
-
 class Expected:
-    """What a part's answer is compared with. All but the key is worked out only if needed."""
+    """What a part's answer is compared with."""
 
-    def __init__(
-        self, key: Target, mistakes: Sequence[Mistake] = (), carried: Sequence[Carried] = ()
-    ) -> None:
-        self.key = key
-        self._carried = carried
-        self._mistakes = mistakes
+    key: Target
+    # Read only if the answer isn't the key itself, so a generator saves work.
+    mistakes: Iterable[Mistake] = ()
+    # Where the question has a working: the learner's values so far, and the step that is asked.
+    work: OwnWork | None = None
+    step: str = ""
 
-    def mistakes(self) -> Iterable[Mistake]:
-        return self._mistakes
-
-    def carried(self) -> Iterable[Carried]:
-        return self._carried
-
-    def rounded_on_the_way(self, *, roughly: bool) -> Iterable[float]:
-        """The results of correct working rounded to two decimals or more, or `roughly`, to one."""
-        return ()
+    def carry(self) -> list[tuple[Fraction, bool]]:
+        """Return each value that follows from earlier parts, and whether those were right."""
+        return [
+            (item.value, item.from_right_parts)
+            for item in (self.work.carry(self.step) if self.work else ())
+            if isinstance(item.value, Fraction) and item.value != self.key.value
+        ]
 
 
-@dataclass(frozen=True)
-class Judged:
-    mark: PartMark
-    # What the learner may have gone on with: the value as typed, then as it was before rounding.
-    own_values: tuple[Fraction, ...]
+def judge(part: str, reading: Reading, expected: Expected, precision: Precision) -> PartMark:
+    """Mark a reading, or raise AskAgain where a mark would be unfair.
+
+    Either way it joins the learner's own work, so that later parts can follow from it.
+    """
+    # An answer that is sent back is on its way to being right.
+    right, unrounded = True, [expected.key.value]
+    try:
+        mark, unrounded = _apply_rules(part, reading, expected, precision)
+        right = mark.verdict is Verdict.RIGHT
+    finally:
+        if expected.work:
+            expected.work.record(expected.step, [reading.value, *unrounded], right=right)
+    return mark
 
 
-def judge(part: str, reading: Reading, expected: Expected, precision: Precision) -> Judged:
-    """Mark a reading, or raise AskAgain where a mark would be unfair."""
-
-    def give(verdict: Verdict, values: Iterable[Fraction], html: str | None = None) -> Judged:
-        mark = mark_with_feedback(verdict, reading.read_as, html)
-        return Judged(mark, tuple(dict.fromkeys([reading.value, *values])))
+def _apply_rules(
+    part: str, reading: Reading, expected: Expected, precision: Precision
+) -> tuple[PartMark, list[Fraction]]:
+    """Return the mark, and the values that the reading may be a rounding of."""
 
     def ask_again(code: str, message: str) -> AskAgain:
         return AskAgain(PartFault(part, code, message, reading.read_as))
@@ -70,64 +71,49 @@ def judge(part: str, reading: Reading, expected: Expected, precision: Precision)
     key = expected.key
     fit = precision.compare(reading, key)
     if fit is Fit.EXACT or (fit is Fit.CLOSE and precision.tolerance is not None):
-        return give(Verdict.RIGHT, [key.value])
+        return PartMark(Verdict.RIGHT, reading.read_as), [key.value]
 
     mistakes = [
         mistake
-        for mistake in expected.mistakes()
-        if mistake.value != key.value and resembles(reading, Target(mistake.value, key.scale))
+        for mistake in expected.mistakes
+        if precision.resembles(reading, Target(mistake.value, key.scale))
+        and mistake.value != key.value
     ]
     if fit is Fit.CLOSE and not mistakes:
-        return give(Verdict.RIGHT, [key.value])
-
-    carried = [
-        item
-        for item in expected.carried()
-        if item.value != key.value
-        and precision.compare(reading, Target(item.value, key.scale)) in (Fit.EXACT, Fit.CLOSE)
-        # Where the exact value is asked for, a rounded earlier part is no excuse.
-        and not (item.from_right_parts and precision.figures == "exact")
-    ]
-    # After a wrong slope, an intercept of 30 that follows exactly is no rounding of 33.
-    follows_exactly = any(
-        item.value == reading.value and not item.from_right_parts for item in carried
-    )
+        return PartMark(Verdict.RIGHT, reading.read_as), [key.value]
     if fit is Fit.CLOSE:
         raise ask_again(
             "too_coarse",
             f"{reading.read_as} has too few figures to tell the right value from a common "
             "mistake. Give more figures, or a fraction.",
         )
-    if fit is Fit.COARSE and not follows_exactly:
-        raise ask_again(
-            "too_coarse", f"{reading.read_as} has too few figures. {precision.state_precision()}"
-        )
 
-    if carried:
-        values = [item.value for item in carried]
-        if any(item.from_right_parts for item in carried):
-            return give(Verdict.RIGHT, values)
-        return give(
-            Verdict.FOLLOW_THROUGH,
-            values,
-            "This follows correctly from your earlier answer. Fix that one, then redo this.",
-        )
+    fits = [
+        (precision.compare(reading, Target(value, key.scale)), value, right)
+        for value, right in expected.carry()
+        # Where the exact value is asked for, a rounded earlier part is no excuse.
+        if not (right and precision.figures == "exact")
+    ]
+    followed = {value: right for how, value, right in fits if how in (Fit.EXACT, Fit.CLOSE)}
+    # After a wrong slope, an intercept of 30 that follows from it is no rounding of 33.
+    if fit is Fit.COARSE and all(followed.values()):
+        raise ask_again("too_coarse", precision.explain_too_coarse(reading))
+    if any(right for how, _, right in fits if how in (Fit.EXACT, Fit.CLOSE)) and fit is Fit.MISS:
+        return PartMark(Verdict.RIGHT, reading.read_as), list(followed)
+    if followed:
+        mark = mark_with_feedback(Verdict.FOLLOW_THROUGH, reading.read_as, _FOLLOWS_THROUGH)
+        return mark, list(followed)
+    if any(how is Fit.COARSE for how, _, _ in fits):
+        raise ask_again("too_coarse", precision.explain_too_coarse(reading))
 
-    # Careful working that happens to land on a named mistake gets the benefit of the doubt.
-    if _is_rounded_early(reading, key.value, expected.rounded_on_the_way(roughly=not mistakes)):
+    if _is_rounded_early(reading, expected, fits_mistake=bool(mistakes)):
         raise ask_again(
             "rounded_early",
-            f"{reading.read_as} is what you get by rounding on the way. Keep fractions or more "
-            "figures in your working, and round only at the end.",
+            f"{reading.read_as} may come from rounding on the way. Keep fractions or more figures "
+            "in your working, and round only at the end. If you did, check each step.",
         )
-    return Judged(
-        mark_mistakes(reading.read_as, [(item.code, item.feedback_html) for item in mistakes]),
-        tuple(dict.fromkeys([reading.value, *(mistake.value for mistake in mistakes)])),
-    )
-
-
-def resembles(reading: Reading, target: Target) -> bool:
-    return is_exact(reading, target) or compare_figures(reading, target.value) is Fit.CLOSE
+    mark = mark_mistakes(reading.read_as, [(item.code, item.feedback_html) for item in mistakes])
+    return mark, [mistake.value for mistake in mistakes]
 
 
 def mark_with_feedback(verdict: Verdict, read_as: str, html: str | None) -> PartMark:
@@ -150,20 +136,18 @@ def mark_mistakes(read_as: str, mistakes: Iterable[tuple[str, str]]) -> PartMark
     return PartMark(Verdict.WRONG, read_as, None, codes, to_readable_text(html), html)
 
 
-def _is_rounded_early(reading: Reading, key: Fraction, results: Iterable[float]) -> bool:
+def _is_rounded_early(reading: Reading, expected: Expected, *, fits_mistake: bool) -> bool:
+    key, place = expected.key.value, reading.last_place
+    if place is None and fits_mistake:
+        return False  # A fraction that is exactly a mistake's value is no accident of rounding.
     if reading.from_decimals and abs(reading.value - key) <= abs(key) / 200:
         return True
-    if compare_figures(reading, key) is not Fit.MISS:
-        return False  # A plain rounding gets here only by missing the author's tolerance.
-    place = reading.last_place
-    if abs(reading.value) > unit(300) or (place or 0) > 300:
+    # A plain rounding of the key gets here only by missing the author's tolerance.
+    if expected.work is None or compare_figures(reading, key) is not Fit.MISS:
         return False
-    slack = 0.0
-    if place is not None and (place <= -2 or abs(reading.value) >= unit(place + 1)):
-        slack = float(unit(place)) / 2
-    typed, exact = float(reading.value), float(key)
-    return any(
-        abs(typed - result) <= slack + 1e-10 * abs(result)
-        and not math.isclose(result, exact, rel_tol=1e-10)
-        for result in results
+    # A lone figure, as in 3 or 0.5, would stand for too wide a range.
+    is_rounding = place is not None and (place <= -2 or abs(reading.value) >= unit(place + 1))
+    last_unit = unit(place or 0) if is_rounding else Fraction(0)
+    return is_rounded_early(
+        expected.work, expected.step, reading.value, last_unit, fits_mistake=fits_mistake
     )

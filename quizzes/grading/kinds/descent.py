@@ -1,6 +1,6 @@
 """A run of predictions: before each gradient step plays, the learner says what it will do."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Literal, Self
@@ -12,13 +12,18 @@ from quizzes.grading.fields import Exact, Settings
 from quizzes.grading.figures import to_decimal, write_decimal, write_plain, write_typeable
 from quizzes.grading.kinds.base import Face, Kind, Part, Response, check_parts, read_part, take_text
 from quizzes.grading.precision import Precision, Target
-from quizzes.grading.regression.descent import Position, locate, replay_step, take_step
+from quizzes.grading.regression.descent import Position, locate, take_step
 from quizzes.grading.regression.fit import Design
-from quizzes.grading.regression.settings import Data, GivenLine, Labels, check_sizes, load_data_file
+from quizzes.grading.regression.problem import Problem
+from quizzes.grading.regression.settings import Data, GivenLine, check_sizes, load_data_file
+from quizzes.grading.regression.steps.descent import RESULTS, build_working
+from quizzes.grading.regression.table import Labels
 from quizzes.grading.regression.worked import write_line
 from quizzes.grading.results import Malformed, Marking, Verdict
-from quizzes.grading.rules import Carried, Expected, Mistake, judge, mark_with_feedback
+from quizzes.grading.rules import Expected, Mistake, judge, mark_with_feedback
 from quizzes.grading.tables import write_table
+from quizzes.grading.working.follow_through import OwnWork
+from quizzes.grading.working.steps import Working
 
 MAX_STEPS = 20
 DIRECTIONS = ("up", "down", "same")
@@ -38,26 +43,11 @@ class Step(Settings):
         return {"ask": value} if isinstance(value, str) else value
 
 
-class _ExpectedStep(Expected):
-    def __init__(
-        self,
-        key: Target,
-        mistakes: Sequence[Mistake],
-        carried: Sequence[Carried],
-        rounded: Iterable[Fraction],
-    ) -> None:
-        super().__init__(key, mistakes, carried)
-        self._rounded = rounded
-
-    def rounded_on_the_way(self, *, roughly: bool) -> Iterable[float]:
-        return map(float, self._rounded)
-
-
 class DescentKind(Precision, Kind):
     makes_card = False
 
-    data: Data
     labels: Labels = Labels()
+    data: Data
     start: GivenLine = GivenLine(slope=Fraction(0))
     rate: Exact
     steps: Annotated[tuple[Step, ...], Field(min_length=1, max_length=MAX_STEPS)]
@@ -133,18 +123,17 @@ class DescentKind(Precision, Kind):
         seen = locate(
             self._design, Fraction(_write(before.slope)), Fraction(_write(before.intercept))
         )
-        from_seen = getattr(take_step(self._design, seen, self.rate), step.ask)
         if step.value:
             uphill = getattr(take_step(self._design, before, -self.rate), step.ask)
             feedback = "{yours} comes from stepping along the gradient. Descent steps against it."
-            expected = _ExpectedStep(
-                Target(new),
-                [Mistake("uphill", uphill, feedback)],
-                [Carried(from_seen, True)],
-                (getattr(item, step.ask) for item in replay_step(self._design, before, self.rate)),
-            )
-            part = judge("prediction", read_part(text, "prediction"), expected, self).mark
+            work = OwnWork(self._find_working(number))
+            work.record("slope", [seen.slope], right=True)
+            work.record("intercept", [seen.intercept], right=True)
+            mistakes = [Mistake("uphill", uphill, feedback)]
+            expected = Expected(Target(new), mistakes, work, RESULTS[step.ask])
+            part = judge("prediction", read_part(text, "prediction"), expected, self)
         elif (text := text.strip().lower()) in DIRECTIONS:
+            from_seen = getattr(take_step(self._design, seen, self.rate), step.ask)
             right = text in (
                 _find_direction(old, new),
                 _find_direction(getattr(seen, step.ask), from_seen),
@@ -187,6 +176,17 @@ class DescentKind(Precision, Kind):
         table = write_table(["After step", *map(typeset, headings)], rows, len(self._path))
         rate = write_plain(self.rate)
         return f"<p>Each step subtracts {rate} times its derivative from w and from b.</p>{table}"
+
+    def _find_working(self, number: int) -> Working:
+        if number not in self._workings:
+            before = self._path[number - 1]
+            start = Problem(self.data.features, self.data.y, given=(before.intercept, before.slope))
+            self._workings[number] = build_working(start, self.rate)
+        return self._workings[number]
+
+    @cached_property
+    def _workings(self) -> dict[int, Working]:
+        return {}
 
     @cached_property
     def _design(self) -> Design:

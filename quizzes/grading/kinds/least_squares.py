@@ -1,8 +1,10 @@
 """A question about a least-squares fit. It stores data, and its key is always recomputed."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from fractions import Fraction
+from functools import cached_property, partial
 from html import escape
 from typing import Annotated, Any, Self
 
@@ -10,7 +12,13 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from courses.markup.maths import typeset
 from quizzes.grading.fields import Exact, OneOrMore, SettingError, Settings
-from quizzes.grading.figures import to_decimal, write_decimal, write_plain, write_typeable
+from quizzes.grading.figures import (
+    FIGURES_SHOWN,
+    write_for_solution,
+    write_plain,
+    write_rounded,
+    write_typeable,
+)
 from quizzes.grading.kinds.base import Face, Kind, Part, Response, check_parts
 from quizzes.grading.kinds.number import WrongAnswer
 from quizzes.grading.precision import Precision
@@ -23,14 +31,16 @@ from quizzes.grading.regression.settings import (
     Data,
     GivenLine,
     Inputs,
-    Labels,
     ResidualSign,
     check_sizes,
     load_data_file,
     write_cells,
 )
+from quizzes.grading.regression.steps.whole import build_working
+from quizzes.grading.regression.table import Labels
 from quizzes.grading.results import AskAgain, Marking, Verdict
 from quizzes.grading.rules import Mistake
+from quizzes.grading.working.steps import Working
 
 _Bound = Annotated[int, Field(ge=-1000, le=1000)]
 
@@ -54,8 +64,8 @@ class WrongPart(WrongAnswer):
 class LeastSquaresKind(Precision, Kind):
     model: Model = Model.LINE
     degree: Annotated[int, Field(ge=1, le=MAX_DEGREE)] | None = None
-    data: Data | None = None
     labels: Labels = Labels()
+    data: Data | None = None
     line: GivenLine | None = None
     residuals: Annotated[tuple[Exact, ...], Field(min_length=1, max_length=MAX_POINTS)] | None = (
         None
@@ -129,10 +139,7 @@ class LeastSquaresKind(Precision, Kind):
             given=(self.line.intercept, self.line.slope) if self.line else None,
             sign=sign,
             at=self.at,
-            labels=(
-                self.labels.x if isinstance(self.labels.x, str) else self.labels.x[0],
-                self.labels.y,
-            ),
+            labels=(self.labels.features[0], self.labels.y),
         )
 
     @cached_property
@@ -169,14 +176,16 @@ class LeastSquaresKind(Precision, Kind):
         return Marking.add_up(self._start_marking().mark(self.parts, response))
 
     def model_response(self) -> Response:
-        return {part: self._write_answer(part) for part in self.parts}
+        return {part: self._write_answer(part, write_typeable) for part in self.parts}
 
     def write_solution(self, response: Response | None) -> str:
+        if not worked.needs_fit(self.parts):
+            return self._worked_solution
         own = marking.find_own_line(self.parts, response, self.problem) if response else None
         line = (own.intercept.value, own.slope.value) if own else self.problem.coefficients
         if line == self.problem.coefficients:
-            return self._working + self._usual_plot
-        return self._working + self._plot([Curve("Your line", line)])
+            return self._worked_solution + self._usual_plot
+        return self._worked_solution + self._plot([Curve("Your line", line)])
 
     @cached_property
     def _usual_plot(self) -> str:
@@ -184,14 +193,16 @@ class LeastSquaresKind(Precision, Kind):
         return self._plot([Curve("The given line", given)] if given else [])
 
     @cached_property
-    def _working(self) -> str:
+    def _worked_solution(self) -> str:
         answers = "".join(
             f"<li>{escape(asks.label(part, self.problem))}: "
-            f'<strong data-part="{part}">{self._write_answer(part)}</strong></li>'
+            f'<strong data-part="{part}">{self._show_answer(part)}</strong></li>'
             for part in self.parts
         )
         if self.data is None:
-            return f"{worked.work_from_residuals(self.residuals or ())}<ul>{answers}</ul>"
+            return (
+                f"{worked.work_from_residuals(self.residuals or (), self.parts)}<ul>{answers}</ul>"
+            )
         working = worked.work_through(self.problem, self.parts)
         return f"{working}\n<ul>{answers}</ul>\n"
 
@@ -209,12 +220,16 @@ class LeastSquaresKind(Precision, Kind):
         tables = [Data(x=tuple(zip(*item.features, strict=True)), y=tuple(item.y)) for item in pool]
         return [{"data": table.model_dump(mode="json"), "mistakes": []} for table in tables]
 
+    @cached_property
+    def _working(self) -> Working:
+        return build_working(self.problem)
+
     def _start_marking(self) -> marking.Marker:
         foreseen: dict[str, list[Mistake]] = defaultdict(list)
         for position, item in enumerate(self.mistakes, start=1):
             (name,) = asks.list_quantities(item.part, self.problem)
             foreseen[name].append(item.as_mistake(position))
-        return marking.Marker(self.problem, self, foreseen)
+        return marking.Marker(self.problem, self._working, self, foreseen)
 
     def _state_terms(self) -> str:
         """Say what a learner needs who meets the question away from its lesson."""
@@ -234,25 +249,33 @@ class LeastSquaresKind(Precision, Kind):
             terms.append("R² compares the line with always predicting 0.")
         return f"<p>{' '.join(terms)}</p>" if terms else ""
 
-    def _write_answer(self, part: str) -> str:
+    def _write_answer(self, part: str, write: Callable[[Fraction], str]) -> str:
         keys = [self.problem.key(name) for name in asks.list_quantities(part, self.problem)]
         values = [key for key in keys if key is not None]
         if len(values) < len(keys):
             return marking.NO_UNIQUE_ANSWER
-        texts = [write_typeable(value) for value in values]
+        texts = list(map(write, values))
         if part == "line":
             slope = f"({texts[0]})" if "/" in texts[0] else texts[0]
             return f"y = {slope}x + {texts[1]}".replace("+ -", "- ").removesuffix(" + 0")
-        if len(texts) == 1 and "/" in texts[0]:
-            # A decimal is easier to judge by eye. It is added only if it would be accepted too.
-            decimal = write_decimal(to_decimal(values[0], 4))
-            with suppress(AskAgain):
-                if (
-                    self._start_marking().mark([part], {part: decimal})[part].verdict
-                    is Verdict.RIGHT
-                ):
-                    return f"{texts[0]} ≈ {decimal}"
         return "; ".join(texts)
+
+    def _show_answer(self, part: str) -> str:
+        def is_right(text: str) -> bool:
+            with suppress(AskAgain):
+                marks = self._start_marking().mark([part], {part: text})
+                return marks[part].verdict is Verdict.RIGHT
+            return False
+
+        text = write_for_solution(partial(self._write_answer, part), is_right)
+        names = asks.list_quantities(part, self.problem)
+        if len(names) == 1 and text != self._write_answer(part, write_typeable):
+            return f"≈ {text}"
+        if len(names) == 1 and "/" in text and (key := self.problem.key(names[0])):
+            # A decimal is easier to judge by eye. It is added only if it would be accepted too.
+            decimal = write_rounded(key, FIGURES_SHOWN)
+            return f"{text} ≈ {decimal}" if is_right(decimal) else text
+        return text
 
     def _plot(self, others: list[Curve]) -> str:
         problem = self.problem

@@ -1,16 +1,18 @@
 """A question whose answer is one number that the author gives."""
 
+from contextlib import suppress
+from functools import cached_property
 from html import escape
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from quizzes.grading.fields import Exact, Foreseen
-from quizzes.grading.figures import write_typeable
+from quizzes.grading.fields import Exact, Foreseen, read_exact
+from quizzes.grading.figures import write_for_solution, write_typeable
 from quizzes.grading.kinds.base import Face, Kind, Part, Response, check_parts, read_part, take_text
 from quizzes.grading.kinds.others import Other, WithOthers, list_to_try
-from quizzes.grading.precision import FEWEST_FIGURES, Fit, Precision, Target
-from quizzes.grading.results import Marking
+from quizzes.grading.precision import Fit, Precision, Target
+from quizzes.grading.results import AskAgain, Marking
 from quizzes.grading.rules import Expected, Mistake, judge
 from quizzes.grading.typed.numbers import Reading
 
@@ -28,7 +30,7 @@ class OtherNumber(Precision, Other):
     def fits(self, reading: Reading, question: Precision) -> bool:
         if isinstance(self.answer, str):
             return True
-        has_its_own = self.tolerance is not None or self.figures != FEWEST_FIGURES
+        has_its_own = self.tolerance is not None or self.figures is not None
         precision = self if has_its_own else question
         return precision.compare(reading, Target(self.answer)) in (Fit.EXACT, Fit.CLOSE)
 
@@ -56,14 +58,24 @@ class NumberKind(Precision, WithOthers):
         if other := self._find_other(reading):
             return other.mark("value", reading.read_as)
         mistakes = [item.as_mistake(at) for at, item in enumerate(self.mistakes, start=1)]
-        judged = judge("value", reading, Expected(Target(self.answer), mistakes), self)
-        return Marking.add_up({"value": self.add_feedback(judged.mark)})
+        mark = judge("value", reading, Expected(Target(self.answer), mistakes), self)
+        return Marking.add_up({"value": self.add_feedback(mark)})
 
     def model_response(self) -> Response:
         return {"value": write_typeable(self.answer)}
 
     def write_solution(self, response: Response | None) -> str:
-        return f"<p>{escape(self.label)}: <strong>{write_typeable(self.answer)}</strong></p>"
+        return f"<p>{escape(self.label)}: <strong>{self._shown_answer}</strong></p>"
+
+    @cached_property
+    def _shown_answer(self) -> str:
+        def is_right(text: str) -> bool:
+            with suppress(AskAgain):
+                return self.mark({"value": text}).correct
+            return False
+
+        text = write_for_solution(lambda write: write(self.answer), is_right)
+        return text if read_exact(text) == self.answer else f"≈ {text}"
 
     def _find_other(self, reading: Reading) -> OtherNumber | None:
         if not self.others:

@@ -1,14 +1,11 @@
 """Gradient descent on a line's mean squared error: a few exact steps, or a long run in floats."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
-from itertools import product
 
 import numpy as np
 
-from quizzes.grading.figures import round_to_place
 from quizzes.grading.regression.fit import Design
 from quizzes.grading.regression.problem import X
 
@@ -51,22 +48,6 @@ def take_step(design: Design, position: Position, rate: Fraction) -> Position:
         position.slope - rate * position.gradient_slope,
         position.intercept - rate * position.gradient_intercept,
     )
-
-
-def replay_step(design: Design, position: Position, rate: Fraction) -> Iterator[Position]:
-    """Yield where a step ends for someone who rounds its start, its gradient or its end."""
-    for place in (-2, -3, -4):
-        stages: list[Callable[[Fraction], Fraction]] = [
-            Fraction,
-            partial(round_to_place, place=place),
-        ]
-        for first, second, third in product(stages, repeat=3):
-            start = locate(design, first(position.slope), first(position.intercept))
-            yield locate(
-                design,
-                third(start.slope - rate * second(start.gradient_slope)),
-                third(start.intercept - rate * second(start.gradient_intercept)),
-            )
 
 
 def descend(

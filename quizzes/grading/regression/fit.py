@@ -205,6 +205,6 @@ def _scale(column: Sequence[Rational], field: str) -> tuple[list[int], int]:
 def _too_many_digits(field: str) -> BadData:
     return BadData(
         field,
-        f"{field} spans more than {MAX_COLUMN_DIGITS} digits, from the first figure of its "
-        "largest value to the last figure of its finest. Round or rescale it.",
+        f"{field} spans more than {MAX_COLUMN_DIGITS} digits, from the first digit of its "
+        "largest value to the last digit of its finest. Round or rescale it.",
     )

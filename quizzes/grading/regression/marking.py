@@ -1,23 +1,26 @@
 """Marks the parts of a least-squares answer, in the order of the working."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from itertools import islice
+from typing import cast
 
 from quizzes.grading.kinds.base import Response, take_text
 from quizzes.grading.precision import Precision, Target
-from quizzes.grading.regression import asks, early_rounding, mistakes
-from quizzes.grading.regression.carrying import Mixture, OwnWork
+from quizzes.grading.regression import asks, mistakes
 from quizzes.grading.regression.fit import Model
-from quizzes.grading.regression.problem import SUMMARIES, Problem
+from quizzes.grading.regression.problem import SUMMARIES, Coefficients, Problem
 from quizzes.grading.results import AskAgain, Malformed, PartFault, PartMark, Verdict
-from quizzes.grading.rules import Carried, Expected, Mistake, judge, mark_with_feedback
+from quizzes.grading.rules import Expected, Mistake, judge, mark_with_feedback
 from quizzes.grading.typed.errors import NotRead
 from quizzes.grading.typed.lines import TypedLine, read_line
 from quizzes.grading.typed.lists import put_intercept_first, split_list
 from quizzes.grading.typed.numbers import Reading, read_number
+from quizzes.grading.typed.spelling import MAX_LENGTH
+from quizzes.grading.working.follow_through import OwnWork
+from quizzes.grading.working.steps import Working
 
 NO_UNIQUE_ANSWER = "no unique answer"
 LIST_PARTS = ("residuals", "coefficients")
@@ -48,7 +51,9 @@ def read_typed(part: str, value: object, problem: Problem) -> Typed:
         texts = [take_text(item, part) for item in value]
     else:
         text = take_text(value, part)
-        if _SAYS_NOT_UNIQUE.fullmatch(" ".join(text[:100].lower().split()).strip('.!"“”')):
+        if len(text) <= MAX_LENGTH and _SAYS_NOT_UNIQUE.fullmatch(
+            " ".join(text.lower().split()).strip('.!"“”')
+        ):
             return Typed((), NO_UNIQUE_ANSWER)
         if part == "line":
             line = read_line(text, *problem.labels)
@@ -80,13 +85,16 @@ class Marker:
     """Marks one response."""
 
     def __init__(
-        self, problem: Problem, precision: Precision, foreseen: Mapping[str, Sequence[Mistake]]
+        self,
+        problem: Problem,
+        working: Working,
+        precision: Precision,
+        foreseen: Mapping[str, Sequence[Mistake]],
     ) -> None:
         self._problem = problem
         self._precision = precision
         self._foreseen = foreseen
-        self._work = OwnWork(problem)
-        self._replay = early_rounding.Replay(problem)
+        self._work = OwnWork(working)
 
     def mark(self, parts: Sequence[str], response: Response) -> dict[str, PartMark]:
         marks: dict[str, PartMark] = {}
@@ -112,9 +120,12 @@ class Marker:
             return f"{error} Where no single value is best, type “{NO_UNIQUE_ANSWER}”."
         return str(error)
 
-    def _rank(self, part: str) -> int:
+    def _rank(self, part: str) -> tuple[int, bool]:
+        """The intercept is found last of the coefficients, however it is asked for."""
         names = asks.list_quantities(part, self._problem)
-        return asks.rank(names[0] if part.startswith("coefficient_") else part)
+        if names[0] in self._problem.coefficient_names and not self._problem.is_straight:
+            return asks.rank("coefficients"), names == ("intercept",)
+        return asks.rank(names[0] if part.startswith("coefficient_") else part), False
 
     def _mark_part(self, part: str, typed: Typed) -> PartMark:
         names = asks.list_quantities(part, self._problem)
@@ -124,62 +135,33 @@ class Marker:
             return PartMark(Verdict.RIGHT if right else Verdict.WRONG, typed.read_as)
         marks = []
         items = list(zip(names, keys, typed.readings, strict=True))
-        for name, key, reading in sorted(items, key=lambda item: item[0] != "slope"):
+        for name, key, reading in sorted(items, key=lambda item: item[0] == "intercept"):
             assert key is not None
             if reading.value == key:
                 # The usual case, which needs none of the rules.
                 self._work.record(name, [key], right=True)
                 marks.append(PartMark(Verdict.RIGHT, typed.read_as))
                 continue
-            foreseen = self._foreseen.get(name, ())
-            expected = _ExpectedQuantity(
-                name, key, foreseen, self._problem, self._work, self._replay
-            )
-            try:
-                judged = judge(part, reading, expected, self._precision)
-            except AskAgain:
-                # It is on its way to being right, so later parts are read in that light.
-                self._work.record(name, [reading.value, key], right=True)
-                raise
-            self._work.record(name, judged.own_values, right=judged.mark.verdict is Verdict.RIGHT)
-            marks.append(judged.mark)
+            target = Target(key, self._problem.scale(name))
+            expected = Expected(target, self._list_mistakes(name), self._work, name)
+            marks.append(judge(part, reading, expected, self._precision))
+        if part == "residuals":
+            self._work.record_list(part, names)
         return _combine(marks, typed.read_as)
 
-
-class _ExpectedQuantity(Expected):
-    def __init__(
-        self,
-        name: str,
-        key: Fraction,
-        foreseen: Sequence[Mistake],
-        problem: Problem,
-        work: OwnWork,
-        replay: early_rounding.Replay,
-    ) -> None:
-        super().__init__(Target(key, problem.scale(name)), foreseen)
-        self._name, self._problem, self._work, self._replay = name, problem, work, replay
-
-    def mistakes(self) -> Iterable[Mistake]:
-        name, problem = self._name, self._problem
-        yield from super().mistakes()
+    def _list_mistakes(self, name: str) -> Iterator[Mistake]:
+        problem = self._problem
+        yield from self._foreseen.get(name, ())
         yield from mistakes.list_usual(name, problem, in_the_line=False)
-        for line in self._own_lines[:2]:
-            slips = list(mistakes.slips_in_the_step(name, problem, line.values))
-            yield from mistakes.explain(slips, problem) if slips else ()
+        if name not in (*SUMMARIES, *problem.coefficient_names[1:]):
+            for line in islice(self._work.mix(problem.coefficient_names), 2):
+                own = cast(Coefficients, line.values)
+                if slips := list(mistakes.slips_in_the_step(name, problem, own)):
+                    yield from mistakes.explain(slips, problem)
         # A right slope rules the wrong lines out as the source of any later value.
-        if name in problem.coefficient_names or not self._work.has_right("slope"):
+        has_right_slope = any(item.from_right_parts for item in self._work.list_typed("slope"))
+        if name in problem.coefficient_names or not has_right_slope:
             yield from mistakes.list_usual(name, problem, in_the_line=True)
-
-    def carried(self) -> Iterable[Carried]:
-        return self._work.carry(self._name)
-
-    def rounded_on_the_way(self, *, roughly: bool) -> Iterable[float]:
-        own = [line.values for line in self._own_lines if line.from_right_parts]
-        return self._replay.results(self._name, own, roughly=roughly)
-
-    @cached_property
-    def _own_lines(self) -> list[Mixture]:
-        return [] if self._name in (*SUMMARIES, "slope") else self._work.list_lines()
 
 
 def _combine(marks: Sequence[PartMark], read_as: str) -> PartMark:

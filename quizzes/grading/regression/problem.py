@@ -15,7 +15,7 @@ X, Y = 1, -1
 
 # These depend on the data alone; every other quantity depends on the line too.
 SUMMARIES = (
-    *("mean_x", "mean_y", "mean_xy", "mean_xx", "sum_uv", "sum_uu"),
+    *("mean_x", "mean_y", "mean_xy", "mean_xx", "sum_uv", "sum_uu", "sum_vv"),
     *("covariance", "variance_x", "variance_y", "baseline_mse"),
 )
 
@@ -90,13 +90,8 @@ class Problem:
         return self._summaries[name]
 
     @cached_property
-    def rounded_results(self) -> dict[Hashable, Sequence[float]]:
-        """Room for what rounding on the way leads to, which is slow to find."""
-        return {}
-
-    @cached_property
     def usual_mistakes(self) -> dict[Hashable, Sequence[Mistake]]:
-        """Room for the mistakes that are the same for every learner."""
+        """A cache of the mistakes that are the same for every learner."""
         return {}
 
     @cached_property
@@ -117,6 +112,7 @@ class Problem:
             "mean_xx": total(X, X) / size,
             "sum_uv": sum_uv,
             "sum_uu": sum_uu,
+            "sum_vv": self.design.baseline_mse() * size,
             "covariance": sum_uv / size,
             "variance_x": sum_uu / size,
             "variance_y": self.design.baseline_mse(),

@@ -10,7 +10,7 @@ from pydantic import Field, PlainSerializer, PlainValidator, ValidationInfo, mod
 from quizzes.grading.fields import Exact, Settings, Source, read_exact
 from quizzes.grading.figures import write_plain
 from quizzes.grading.regression.fit import MAX_POINTS, MAX_VALUES
-from quizzes.grading.regression.table import DataFile, read_table
+from quizzes.grading.regression.table import DataFile, Labels, read_table
 from quizzes.grading.tables import write_table
 
 ResidualSign = Literal["prediction-minus-target", "target-minus-prediction"]
@@ -50,18 +50,13 @@ class Data(Settings):
     def features(self) -> list[Point]:
         return list(zip(*self.x, strict=True))
 
-    def write_html(self, labels: "Labels") -> str:
+    def write_html(self, labels: Labels) -> str:
         count = len(self.x[0])
-        names = [labels.x] if isinstance(labels.x, str) else list(labels.x)
+        names = list(labels.features)
         if len(names) != count:
             names = [f"{names[0]}{index}" for index in range(1, count + 1)]
         rows = (write_cells([*x, y]) for x, y in zip(self.x, self.y, strict=True))
         return write_table([escape(name) for name in (*names, labels.y)], rows, len(self.y))
-
-
-class Labels(Settings):
-    x: str | Annotated[tuple[str, ...], Field(min_length=1)] = "x"
-    y: str = "y"
 
 
 class GivenLine(Settings):
@@ -84,11 +79,15 @@ def write_cells(values: Sequence[Fraction]) -> list[str]:
 
 
 def load_data_file(value: object, info: ValidationInfo, *, many_features: bool = False) -> object:
-    """Turn `hours.csv`, or `{file: hours.csv, …}`, into the numbers that the file holds."""
+    """Turn `hours.csv`, or `{file: hours.csv, …}`, into the numbers that the file holds.
+
+    It finds columns by the question's `labels`, so that field has to be declared before `data`.
+    """
     if isinstance(value, str):
         value = {"file": value}
     if not (isinstance(value, dict) and "file" in value and isinstance(info.context, Source)):
         return value
     spec = DataFile.model_validate(value)
-    rows = read_table(info.context.read_file(spec.file), spec, many_features=many_features)
+    text, labels = info.context.read_file(spec.file), info.data.get("labels")
+    rows = read_table(text, spec, labels, many_features=many_features)
     return {"x": [row[:-1] for row in rows], "y": [row[-1] for row in rows]}

@@ -1,33 +1,63 @@
 """Writes out the working for any data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import compress
+from operator import mul
 
 from courses.markup.maths import typeset
 from quizzes.grading.figures import write_equals, write_short, write_tex
 from quizzes.grading.regression.fit import Model
 from quizzes.grading.regression.mistakes import describe_residual
-from quizzes.grading.regression.problem import Problem, X, Y
+from quizzes.grading.regression.problem import SUMMARIES, Problem, X, Y
 from quizzes.grading.tables import write_table
 
+# What is asked of the residuals, and so needs their table.
+_FROM_RESIDUALS = {
+    *("residuals", "residual_sum", "residual_x_sum", "gradient_slope", "gradient_intercept"),
+    *("mse", "r_squared"),
+}
 
-def work_from_residuals(residuals: Sequence[Fraction]) -> str:
+
+def work_from_residuals(residuals: Sequence[Fraction], parts: Sequence[str]) -> str:
     size, squares = len(residuals), sum((value**2 for value in residuals), Fraction(0))
-    table = _table(["r", "r^2"], ((value, value**2) for value in residuals), size, [None, squares])
-    return f"<p>Square each residual, then take the mean.</p>{table}{_mean_square(squares, size)}"
+    steps = []
+    if "residual_sum" in parts:
+        total = sum(residuals, Fraction(0))
+        steps += [
+            "<p>Add the residuals, with their signs.</p>",
+            _show(rf"\sum r {write_equals(total)}"),
+        ]
+    if "mse" in parts:
+        rows = ((value, value**2) for value in residuals)
+        steps += [
+            "<p>Square each residual, then take the mean.</p>",
+            _table(["r", "r^2"], rows, size, [None, squares]),
+            _mean_square(squares, size),
+        ]
+    return "".join(steps)
+
+
+def needs_fit(parts: Sequence[str]) -> bool:
+    return not set(parts) <= set(SUMMARIES)
 
 
 def work_through(problem: Problem, parts: Sequence[str]) -> str:
-    if problem.given is not None:
-        steps = [*_summarise(problem, parts), *_measure_line(problem)]
-    elif problem.best is None:
-        steps = [*_summarise(problem, parts), _explain_no_fit(problem)]
-    elif problem.model is Model.LINE:
-        steps = [*_fit_line(problem), *_summarise(problem, parts), *_measure_line(problem)]
-    elif problem.model is Model.THROUGH_ORIGIN:
-        steps = [*_fit_origin(problem), *_summarise(problem, parts), *_measure_line(problem)]
-    else:
-        steps = [*_fit_many(problem), *_summarise(problem, parts), *_measure_line(problem)]
+    """Return the working that leads to these parts, and no more."""
+    steps = list(_summarise(problem, parts))
+    if needs_fit(parts) and problem.given is None:
+        if problem.best is None:
+            steps.append(_explain_no_fit(problem))
+        elif problem.model is Model.LINE:
+            steps = [*_fit_line(problem, parts), *steps]
+        elif problem.model is Model.THROUGH_ORIGIN:
+            steps = [*_fit_origin(problem), *steps]
+        else:
+            steps = [*_fit_many(problem), *steps]
+    elif not needs_fit(parts):
+        steps = [*_tabulate_summaries(problem, parts), *steps]
+    if _FROM_RESIDUALS.intersection(parts):
+        steps += _measure_line(problem, parts)
     return "\n".join([*steps, *_follow_on(problem, parts)])
 
 
@@ -37,7 +67,7 @@ def write_line(intercept: Fraction, slope: Fraction) -> str:
     return rf"\hat y = {write_tex(slope)}\,x {constant}"
 
 
-def _fit_line(problem: Problem) -> Iterator[str]:
+def _fit_line(problem: Problem, parts: Sequence[str]) -> Iterator[str]:
     size, total = problem.size, problem.design.total
     mean_x, mean_y = problem.summary("mean_x"), problem.summary("mean_y")
     sum_uv, sum_uu = problem.summary("sum_uv"), problem.summary("sum_uu")
@@ -57,8 +87,11 @@ def _fit_line(problem: Problem) -> Iterator[str]:
         size,
         [None, None, Fraction(0), Fraction(0), sum_uv, sum_uu],
     )
-    yield "<p>The slope is their ratio, and the line passes through the point of means.</p>"
+    yield "<p>The slope is their ratio.</p>"
     yield _show(rf"w = \frac{{\sum uv}}{{\sum u^2}} {_divide(sum_uv, sum_uu)}")
+    if set(parts) <= {*SUMMARIES, "slope", "coefficient_1"}:
+        return
+    yield "<p>The line passes through the point of means.</p>"
     yield _show(
         rf"b = \bar y - w\,\bar x = {write_tex(mean_y)} - {write_tex(slope, bracketed=True)} "
         rf"\times {write_tex(mean_x, bracketed=True)} {write_equals(intercept)}"
@@ -103,6 +136,44 @@ def _explain_no_fit(problem: Problem) -> str:
     )
 
 
+def _tabulate_summaries(problem: Problem, parts: Sequence[str]) -> Iterator[str]:
+    """Yield the table whose sums give the summaries that are asked, and the means that it uses."""
+    mean_x, mean_y = problem.summary("mean_x"), problem.summary("mean_y")
+    columns: dict[str, tuple[Callable[[Fraction, Fraction], Fraction], Fraction]] = {}
+    total = problem.design.total
+    for names, heading, work, column_sum in (
+        (["mean_xy"], "xy", mul, total(X, Y)),
+        (["mean_xx"], "x^2", lambda x, _: x * x, total(X, X)),
+        (
+            ["sum_uv", "covariance"],
+            r"(x - \bar x)(y - \bar y)",
+            lambda x, y: (x - mean_x) * (y - mean_y),
+            problem.summary("sum_uv"),
+        ),
+        (
+            ["sum_uu", "variance_x"],
+            r"(x - \bar x)^2",
+            lambda x, _: (x - mean_x) ** 2,
+            problem.summary("sum_uu"),
+        ),
+        (
+            ["variance_y", "baseline_mse"],
+            r"(y - \bar y)^2",
+            lambda _, y: (y - mean_y) ** 2,
+            problem.summary("sum_vv"),
+        ),
+    ):
+        if set(names) & set(parts):
+            columns[heading] = work, column_sum
+    for name in "xy":
+        if f"mean_{name}" not in parts and any(rf"\bar {name}" in heading for heading in columns):
+            yield from _summarise(problem, [f"mean_{name}"])
+    if columns:
+        rows = ([x, y, *(work(x, y) for work, _ in columns.values())] for x, y in _points(problem))
+        sums = [None, None, *(column_sum for _, column_sum in columns.values())]
+        yield _table([_name_x(problem), "y", *columns], rows, problem.size, sums)
+
+
 def _summarise(problem: Problem, parts: Sequence[str]) -> Iterator[str]:
     formulas = {
         "mean_x": r"\bar x = \tfrac1n \sum x",
@@ -118,32 +189,48 @@ def _summarise(problem: Problem, parts: Sequence[str]) -> Iterator[str]:
     }
     for name, formula in formulas.items():
         if name in parts:
-            yield _show(f"{formula} {write_equals(problem.summary(name))}")
+            value, size = problem.summary(name), Fraction(problem.size)
+            result = write_equals(value) if name.startswith("sum_") else _divide(value * size, size)
+            yield _show(f"{formula} {result}")
 
 
-def _measure_line(problem: Problem) -> Iterator[str]:
+def _measure_line(problem: Problem, parts: Sequence[str]) -> Iterator[str]:
     design, line, size, sign = problem.design, problem.coefficients, problem.size, problem.sign
     squares = (problem.key("mse") or Fraction(0)) * size
     plain, weighted = (sign * design.error_sum(line, term) for term in (0, X))
-    x = "x_1" if problem.model is Model.LINEAR else "x"
+    x, asked = _name_x(problem), set(parts)
+    # The two sums check a fit that was just worked out. Of a given line they say nothing.
+    is_checked = problem.given is None and problem.best is not None
+    shows_plain = is_checked or bool(asked & {"residual_sum", "gradient_intercept"})
+    shows_weighted = is_checked or bool(asked & {"residual_x_sum", "gradient_slope"})
+    shows_squares = bool(asked & {"mse", "r_squared"})
+    shown = [True] * 4 + [shows_weighted, shows_squares]
     errors = ((*point, design.error(line, at)) for at, point in enumerate(_points(problem)))
+    rows = ((x, y, y + error, sign * error, sign * error * x, error**2) for x, y, error in errors)
+    sums = [None, None, None, plain if shows_plain else None, weighted, squares]
     yield f"<p>Each residual {typeset('r')} is {describe_residual(sign)}.</p>"
     yield _table(
-        [x, "y", r"\hat y", "r", f"r{x}", "r^2"],
-        ((x, y, y + error, sign * error, sign * error * x, error**2) for x, y, error in errors),
+        list(compress([x, "y", r"\hat y", "r", f"r{x}", "r^2"], shown)),
+        (list(compress(row, shown)) for row in rows),
         size,
-        [None, None, None, plain, weighted, squares],
+        list(compress(sums, shown)),
     )
-    checks = [
-        typeset(rf"\sum r {write_equals(plain)}"),
-        typeset(rf"\sum r{x} {write_equals(weighted)}"),
-    ]
-    if problem.model is Model.THROUGH_ORIGIN:
-        remark = "With no intercept to adjust, only the second has to be 0 at the best slope."
-    else:
-        remark = "Both are 0 at the best fit."
-    yield f"<p>Two checks: {checks[0]} and {checks[1]}. {remark}</p>"
-    yield _mean_square(squares, size)
+    if is_checked:
+        checks = [
+            typeset(rf"\sum r {write_equals(plain)}"),
+            typeset(rf"\sum r{x} {write_equals(weighted)}"),
+        ]
+        if problem.model is Model.THROUGH_ORIGIN:
+            remark = "With no intercept to adjust, only the second has to be 0 at the best slope."
+        else:
+            remark = "Both are 0 at the best fit."
+        yield f"<p>Two checks: {checks[0]} and {checks[1]}. {remark}</p>"
+    if shows_squares:
+        yield _mean_square(squares, size)
+
+
+def _name_x(problem: Problem) -> str:
+    return "x_1" if problem.model is Model.LINEAR else "x"
 
 
 def _follow_on(problem: Problem, parts: Sequence[str]) -> Iterator[str]:
@@ -182,7 +269,9 @@ def _table(
 ) -> str:
     footer = ["Sum", *("" if value is None else _cell(value) for value in sums[1:])]
     cells = ([_cell(value) for value in row] for row in rows)
-    return write_table([typeset(heading) for heading in headings], cells, size, footer)
+    return write_table(
+        [typeset(heading) for heading in headings], cells, size, footer if any(footer[1:]) else ()
+    )
 
 
 def _cell(value: Fraction) -> str:

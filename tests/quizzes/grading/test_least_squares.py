@@ -17,7 +17,7 @@ from tests.quizzes.grading.helpers import (
 
 
 @pytest.mark.parametrize(
-    ("data", "options", "figures"),
+    ("data", "options", "keys"),
     [
         (FOUR, {}, {"mean_x": "2.5", "mean_y": "4", "sum_uv": "7", "sum_uu": "5"}),
         (FOUR, {}, {"covariance": "1.75", "variance_x": "1.25", "variance_y": "2.5"}),
@@ -72,8 +72,8 @@ from tests.quizzes.grading.helpers import (
         ),
     ],
 )
-def test_each_figure_is_the_exact_key(data, options, figures):
-    for name, value in figures.items():
+def test_each_quantity_is_the_exact_key(data, options, keys):
+    for name, value in keys.items():
         assert (
             outcome(fit(data, ask=[name], figures="exact", **options), **{name: value}) == "right"
         )

@@ -46,11 +46,11 @@ def mark(key, typed, **settings):
         ("9.6", "10", "too_coarse"),
         ("9", "10", "wrong"),
         ("1/2", "1", "wrong"),
-        ("1234", "1200", "right"),
+        ("1234", "1200", "too_coarse"),
         ("1234", "1000", "too_coarse"),
         ("1234", "1200.0", "wrong"),
-        ("1004", "1000", "right"),
-        ("12389", "12300", "right"),
+        ("1004", "1000", "too_coarse"),
+        ("12389", "12300", "too_coarse"),
         ("sqrt(2)", "2^0.5", "right"),
         ("sqrt(2)", "1.41", "right"),
         ("4pi", "3.14*2^2", "rounded_early"),
@@ -159,8 +159,9 @@ def test_rounding_on_the_way_is_explained_and_other_near_misses_are_wrong():
     assert outcome(untidy, intercept="6.91") == "rounded_early"
     assert outcome(untidy, intercept="7.9") == "wrong"
     assert [outcome(fit(FOUR, ask=["slope"]), slope=near) for near in ("1.41", "1.5")] == [
-        "wrong"
-    ] * 2
+        "rounded_early",
+        "wrong",
+    ]
 
 
 def test_rounding_each_prediction_to_three_figures_is_rounding_on_the_way():

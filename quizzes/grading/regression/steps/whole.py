@@ -1,0 +1,132 @@
+"""Joins the steps of a least-squares exercise, and adds those that end its working."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from operator import add, itemgetter, mul, sub, truediv
+
+from quizzes.grading.regression.fit import Model
+from quizzes.grading.regression.problem import Problem, Y
+from quizzes.grading.regression.steps.coefficients import list_coefficients
+from quizzes.grading.regression.steps.measures import list_gradient, list_measures, measure
+from quizzes.grading.regression.steps.summaries import MOST_POINTS_BY_HAND, list_summaries
+from quizzes.grading.working.building import Steps, add_up, by_hand, dot, exactly, multiply, step
+from quizzes.grading.working.steps import Route, Value, Working
+
+
+def build_working(problem: Problem) -> Working:
+    names = problem.coefficient_names
+    steps = dict(
+        [*list_summaries(problem), *list_coefficients(problem), *list_measures(problem, names)]
+    )
+    if problem.is_straight:
+        steps |= list_gradient(problem)
+    shortcuts: list[Route] = []
+    steps |= _list_shortcuts_to_mse(problem, shortcuts)
+    steps["mse"] = replace(steps["mse"], routes=[*steps["mse"].routes, *shortcuts])
+    steps |= _list_r_squared(problem)
+    steps |= _list_prediction(problem)
+    if problem.size <= MOST_POINTS_BY_HAND:
+        for at, name in enumerate(_name_residuals(problem)):
+            steps[name] = step(measure(problem, name, names), by_hand(itemgetter(at), "residuals"))
+
+    def key(name: str) -> Value | None:
+        if name == "residuals":
+            line = problem.coefficients
+            return tuple(
+                problem.sign * problem.design.error(line, at) for at in range(problem.size)
+            )
+        return problem.key(name)
+
+    return Working(steps, key)
+
+
+def _name_residuals(problem: Problem) -> list[str]:
+    return [f"residual_{point}" for point in range(1, problem.size + 1)]
+
+
+def _has_best_line(problem: Problem) -> bool:
+    return problem.model is Model.LINE and problem.given is None and problem.best is not None
+
+
+def _list_shortcuts_to_mse(problem: Problem, routes: list[Route]) -> Steps:
+    """Yield the steps on the way, and add to `routes` those that hold only at the best fit."""
+    if problem.given is not None or problem.best is None:
+        return
+    size, names = problem.size, problem.coefficient_names
+    totals = [problem.design.total(term, Y) for term in range(len(names))]
+    yield "fitted * y", step(by_hand(lambda *line: dot(line, totals), *names))
+    routes.append(by_hand(lambda whole, part: (whole - part) / size, "total_yy", "fitted * y"))
+    if not _has_best_line(problem):
+        return
+    yield "slope * slope", step(multiply("slope", "slope"))
+    yield "slope * sum_uv", step(multiply("slope", "sum_uv"))
+    yield "r * r", step(multiply("r", "r"))
+    yield (
+        "explained",
+        step(
+            multiply("slope", "covariance"),
+            multiply("slope * slope", "variance_x"),
+            by_hand(lambda xy, x: xy * xy / x, "covariance", "variance_x"),
+        ),
+    )
+    routes += [
+        exactly(lambda y, w, xy: _as_loss(y - w * xy), "variance_y", "slope", "covariance"),
+        exactly(lambda y, w, x: _as_loss(y - w * w * x), "variance_y", "slope", "variance_x"),
+        by_hand(sub, "variance_y", "explained"),
+        by_hand(lambda whole, part: (whole - part) / size, "sum_vv", "slope * sum_uv"),
+        by_hand(lambda whole, share: whole * (1 - share), "variance_y", "r * r"),
+    ]
+
+
+def _list_r_squared(problem: Problem) -> Steps:
+    centred = problem.model is not Model.THROUGH_ORIGIN
+    spread, total = ("variance_y", "sum_vv") if centred else ("mean_yy", "total_yy")
+    yield (
+        "unexplained share",
+        step(by_hand(truediv, "sum of squares", total), by_hand(truediv, "mse", spread)),
+    )
+    routes = [
+        measure(problem, "r_squared", problem.coefficient_names),
+        exactly(problem.design.r_squared, "mse"),
+        by_hand(partial(sub, 1), "unexplained share"),
+    ]
+    if centred:
+        routes.append(exactly(lambda mse, baseline: 1 - mse / baseline, "mse", "baseline_mse"))
+    if centred and problem.given is None and problem.size <= MOST_POINTS_BY_HAND:
+        yield "fitted - mean", step(by_hand(sub, "fitted", "mean_y"))
+        yield "explained squares", step(multiply("fitted - mean", "fitted - mean"))
+        yield "explained total", step(by_hand(add_up, "explained squares"))
+        routes.append(by_hand(truediv, "explained total", "sum_vv"))
+    if _has_best_line(problem):
+        routes += [
+            multiply("r", "r"),
+            by_hand(truediv, "explained", "variance_y"),
+            by_hand(truediv, "slope * sum_uv", "sum_vv"),
+        ]
+    yield "r_squared", step(*routes)
+
+
+def _list_prediction(problem: Problem) -> Steps:
+    names = problem.coefficient_names
+    powers = [value**power for value in problem.at for power in range(1, problem.degree + 1)]
+    terms = [f"{name} * at" for name in names[1:]]
+    if len(powers) != len(terms):
+        return
+    for term, name, power in zip(terms, names[1:], powers, strict=True):
+        yield term, step(by_hand(partial(mul, power), name))
+    routes = [
+        measure(problem, "prediction", names),
+        by_hand(lambda *values: sum(values), "intercept", *terms),
+    ]
+    if _has_best_line(problem):
+        yield "at - mean", step(by_hand(partial(sub, powers[0]), "mean_x"))
+        yield "rise from mean", step(multiply("slope", "at - mean"))
+        routes.append(by_hand(add, "mean_y", "rise from mean"))
+    yield "prediction", step(*routes)
+
+
+def _as_loss(value: Fraction) -> Fraction:
+    if value < 0:
+        raise ValueError("A mean of squares is never negative.")
+    return value

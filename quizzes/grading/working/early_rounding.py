@@ -1,0 +1,146 @@
+"""Decides whether correct working, rounded on the way, can lead to what a learner typed.
+
+Outside the bound on all such working, it can't. Inside the bound and near the true value, it is
+taken to. But a bound can be wide and mostly empty, as when two large moments cancel. So for a
+value further off, the bound is split at the learner's decisions until a narrow piece holds the
+value, or no piece does.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from quizzes.grading.working.bounds import Bound, Bounds, Decisions, Habit, OwnValues
+from quizzes.grading.working.follow_through import OwnWork
+from quizzes.grading.working.intervals import Interval, Mode, Rounding
+from quizzes.grading.working.steps import Working
+
+_TIES = (Mode.TIES_AWAY_FROM_ZERO, Mode.TIES_TO_EVEN)
+# Ties to even, and finer cuts, always land between two of these.
+_ANY_MIXTURE = Habit(
+    (
+        *(Rounding(digits) for digits in (2, 3, 4)),
+        *(Rounding(digits, figures=True) for digits in (3, 4)),
+        Rounding(2, mode=Mode.CUT_OFF),
+        Rounding(3, figures=True, mode=Mode.CUT_OFF),
+    )
+)
+_ROUNDING_DECIMALS = [
+    Habit((Rounding(digits, mode=mode),)) for mode in _TIES for digits in (2, 3, 4)
+]
+_CAREFUL_HABITS = [
+    *_ROUNDING_DECIMALS,
+    *(Habit((Rounding(digits, mode=Mode.CUT_OFF),)) for digits in (2, 3, 4)),
+    # Figures lose so much to cancellation that, if rounding each result were optional too, some
+    # choice would lead to almost any value.
+    *(
+        Habit((Rounding(digits, figures=True, mode=mode),), rounds_every_result=True)
+        for mode in _TIES
+        for digits in (3, 4)
+    ),
+]
+_ROUGH_HABIT = Habit((), rough=(Rounding(1),))
+
+# How far from the true value is near, as a share of it.
+_NEAR = Fraction(1, 20)
+# A piece is narrow if it spans no more than the typed value's last place, or half a hundredth.
+_NARROW = 0.005
+_MOST_PIECES_A_HABIT = 120
+_MOST_BOUNDS_KEPT = 500
+_LARGEST = 10**300
+
+
+@dataclass(frozen=True)
+class _Typed:
+    value: float
+    # The unit of its last figure, if it may itself be a rounding. Else 0.
+    last_unit: float
+
+    def is_within(self, interval: Interval, *, cut_off: bool) -> bool:
+        slack = self.last_unit / 2 + abs(self.value) * 1e-9
+        outwards = max(slack, 0.999 * self.last_unit) if cut_off else slack
+        below, above = (outwards, slack) if self.value < 0 else (slack, outwards)
+        return bool(self.value - below <= interval.high and interval.low <= self.value + above)
+
+
+def is_rounded_early(
+    work: OwnWork, name: str, value: Fraction, last_unit: Fraction, *, fits_mistake: bool
+) -> bool:
+    """Say whether rounding explains a value, starting from the learner's parts or from the data."""
+    if max(abs(value), last_unit) > _LARGEST:
+        return False
+    typed, before = _Typed(float(value), float(last_unit)), work.list_typed_before(name)
+    if carried := [item.value for item in work.carry(name)] if before else []:
+        own = tuple((step, tuple(item.value for item in items)) for step, items in before.items())
+        search = _Search(work.working, own, name, typed)
+        if search.explains(near=_is_near(value, carried), fits_mistake=fits_mistake):
+            return True
+    # A learner who is sent back may correct an earlier part and leave this one as it was.
+    near = _is_near(value, [work.working.key(name)])
+    if near or all(items[0].from_right_parts for items in before.values()):
+        return _Search(work.working, (), name, typed).explains(near=near, fits_mistake=fits_mistake)
+    return False
+
+
+def _is_near(value: Fraction, unrounded: Sequence[object]) -> bool:
+    """Nothing is a share of 0, so there the bound alone decides."""
+    return any(
+        not item or abs(value - item) <= abs(item) * _NEAR
+        for item in unrounded
+        if isinstance(item, Fraction)
+    )
+
+
+@lru_cache(maxsize=200)
+def _remember_bounds(
+    working: Working, own: OwnValues, name: str
+) -> dict[tuple[Habit, Decisions], Bound | None]:
+    """Return where a step's bounds are kept. They are the same for everyone who starts alike."""
+    return {}
+
+
+class _Search:
+    def __init__(self, working: Working, own: OwnValues, name: str, typed: _Typed) -> None:
+        self._working, self._own, self._name, self._typed = working, own, name, typed
+        self._known = _remember_bounds(working, own, name)
+        self._bounds: dict[Habit, Bounds] = {}
+
+    def explains(self, *, near: bool, fits_mistake: bool) -> bool:
+        is_inside = self._find_holding(_ANY_MIXTURE, frozenset()) is not None
+        if fits_mistake:
+            # The mistake is the likelier story, unless a usual habit gives the very same figures.
+            habits = _CAREFUL_HABITS if near else _ROUNDING_DECIMALS
+            return is_inside and any(self._narrow_down(habit, 0) for habit in habits)
+        if is_inside and (near or any(map(self._narrow_down, _CAREFUL_HABITS))):
+            return True
+        return self._narrow_down(_ROUGH_HABIT)
+
+    def _narrow_down(self, habit: Habit, narrow: float = _NARROW) -> bool:
+        pending: list[Decisions] = [frozenset()]
+        for _ in range(_MOST_PIECES_A_HABIT):
+            if not pending:
+                break
+            decisions = pending.pop()
+            if bound := self._find_holding(habit, decisions):
+                fork = bound.widest_fork
+                if fork is None or bound.interval.width <= max(narrow, self._typed.last_unit):
+                    return True
+                pending += (decisions | {(fork, at)} for at in reversed(range(fork.options)))
+        return False
+
+    def _find_holding(self, habit: Habit, decisions: Decisions) -> Bound | None:
+        """Return the bound under these decisions, if it holds the typed value."""
+        try:
+            bound = self._known[habit, decisions]
+        except KeyError:
+            if habit not in self._bounds:
+                self._bounds[habit] = Bounds(self._working, self._own, habit)
+            bound = self._bounds[habit].find(self._name, decisions)
+            if not decisions or len(self._known) < _MOST_BOUNDS_KEPT:
+                self._known[habit, decisions] = bound
+        return (
+            bound
+            if bound and self._typed.is_within(bound.interval, cut_off=habit.cuts_off)
+            else None
+        )

@@ -1,0 +1,88 @@
+"""The working of an exercise: named steps, each worked out from earlier ones.
+
+Follow-through and early rounding both walk this graph. Neither knows what the exercise is about.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, Flag, auto
+from fractions import Fraction
+from typing import Any
+
+Value = Fraction | tuple[Fraction, ...]
+
+
+class Use(Flag):
+    """What a route is for, which decides what its function is given."""
+
+    # Fractions, and tuples of them for lists.
+    FOLLOW_THROUGH = auto()
+    # Floats, and NumPy arrays for lists.
+    ROUNDING = auto()
+    BOTH = FOLLOW_THROUGH | ROUNDING
+
+
+class Rounded(Enum):
+    """Whether someone who works by hand rounds a step before going on."""
+
+    NEVER = auto()
+    # It is part of a longer calculation, which some keep on the calculator.
+    IN_PASSING = auto()
+    # It is a result with a name of its own, which everyone writes down.
+    AS_RESULT = auto()
+    # It is such a result, and some write it to one decimal, as they do a mean or a slope.
+    ROUGHLY = auto()
+
+
+@dataclass(frozen=True)
+class Route:
+    """One way to work out a step. Where it has no value, `work` raises an arithmetic error or a
+    ValueError.
+
+    A route that bounds rounding has to be simple, as a single operation is: on each side of zero
+    it only rises or only falls with each input. With over three inputs it has to be linear.
+    Write anything else as several steps, which also says where a learner may round.
+    """
+
+    inputs: tuple[str, ...]
+    work: Callable[..., Any]
+    use: Use = Use.BOTH
+
+
+@dataclass(frozen=True)
+class Step:
+    # There are several where textbooks differ. In exact arithmetic they all agree.
+    routes: Sequence[Route]
+    rounded: Rounded = Rounded.IN_PASSING
+    # Steps of one family do the same job on different data, and list their routes in the same
+    # order. A learner treats them alike: nobody finds one variance by moments and the next by
+    # deviations.
+    family: str | None = None
+    # If this step is wrongly 0, the later ones take no working, so they earn nothing.
+    trivial_at_zero: bool = False
+
+    def list_routes(self, use: Use) -> list[Route]:
+        return [route for route in self.routes if use in route.use]
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    steps: Mapping[str, Step]
+    # The exact value of any step that follow-through passes, or None if it has no single one.
+    key: Callable[[str], Value | None]
+    _sources: dict[str, frozenset[str]] = field(default_factory=dict)
+    _deciders: dict[str, frozenset[str]] = field(default_factory=dict)
+
+    def find_sources(self, name: str) -> frozenset[str]:
+        """Return every step that this one may be worked out from, directly or not."""
+        if name not in self._sources:
+            inputs = {item for route in self.steps[name].routes for item in route.inputs}
+            self._sources[name] = frozenset(inputs).union(*map(self.find_sources, inputs))
+        return self._sources[name]
+
+    def find_deciders(self, name: str) -> frozenset[str]:
+        """Return the steps and families at which a learner's decision can change this step."""
+        if name not in self._deciders:
+            names = self.find_sources(name) | {name}
+            self._deciders[name] = names | {self.steps[item].family or item for item in names}
+        return self._deciders[name]
