@@ -9,6 +9,7 @@ from courses.markup.readable import to_readable_text
 from quizzes.grading.figures import unit
 from quizzes.grading.precision import Fit, Precision, Target, compare_figures
 from quizzes.grading.results import AskAgain, PartFault, PartMark, Verdict
+from quizzes.grading.typed.evaluation import bound_rounding
 from quizzes.grading.typed.numbers import Reading
 from quizzes.grading.working.early_rounding import is_rounded_early
 from quizzes.grading.working.follow_through import OwnWork
@@ -140,7 +141,7 @@ def _is_rounded_early(reading: Reading, expected: Expected, *, fits_mistake: boo
     key, place = expected.key.value, reading.last_place
     if place is None and fits_mistake:
         return False  # A fraction that is exactly a mistake's value is no accident of rounding.
-    if reading.from_decimals and abs(reading.value - key) <= abs(key) / 200:
+    if reading.from_decimals and _is_rounded_working(reading, expected):
         return True
     # A plain rounding of the key gets here only by missing the author's tolerance.
     if expected.work is None or compare_figures(reading, key) is not Fit.MISS:
@@ -151,3 +152,16 @@ def _is_rounded_early(reading: Reading, expected: Expected, *, fits_mistake: boo
     return is_rounded_early(
         expected.work, expected.step, reading.value, last_unit, fits_mistake=fits_mistake
     )
+
+
+def _is_rounded_working(reading: Reading, expected: Expected) -> bool:
+    """Say whether arithmetic such as 0.6/0.28 misses a value only because of its decimals."""
+    bounds = bound_rounding(reading.working) if reading.working else None
+    for value in [expected.key.value, *(value for value, _ in expected.carry())]:
+        gap = abs(reading.value - value)
+        if gap <= abs(value) / 200:
+            return True
+        # The decimals may well be exact, so a difference of close ones doesn't excuse everything.
+        if bounds and bounds[0] <= value <= bounds[1] and gap <= abs(value) / 20:
+            return True
+    return False

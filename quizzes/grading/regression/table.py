@@ -182,7 +182,7 @@ def _is_far_outside(value: Fraction, column: Sequence[Fraction]) -> bool:
 def _choose_columns(
     header: Row | None, filled: list[int], spec: DataFile, labels: Labels, many_features: bool
 ) -> list[int]:
-    """Go by the names in `spec`, then by the headings x and y, then by the labels, then by order."""
+    """Go by the names in `spec`, then the headings x and y, then the labels, then the order."""
     # A column with no heading under a header is a row number, as pandas writes one.
     names = {column: _fold(header.cells[column]) for column in filled} if header else {}
 

@@ -17,13 +17,14 @@ from quizzes.grading.working.intervals import Interval, Mode, Rounding
 from quizzes.grading.working.steps import Working
 
 _TIES = (Mode.TIES_AWAY_FROM_ZERO, Mode.TIES_TO_EVEN)
-# Ties to even, and finer cuts, always land between two of these.
+# Decimals with ties to even, or cut off later, land between two of these.
 _ANY_MIXTURE = Habit(
     (
         *(Rounding(digits) for digits in (2, 3, 4)),
         *(Rounding(digits, figures=True) for digits in (3, 4)),
         Rounding(2, mode=Mode.CUT_OFF),
-        Rounding(3, figures=True, mode=Mode.CUT_OFF),
+        Rounding(3, figures=True, mode=Mode.TIES_TO_EVEN),
+        Rounding(4, figures=True, mode=Mode.TIES_TO_EVEN),
     )
 )
 _ROUNDING_DECIMALS = [
@@ -40,12 +41,14 @@ _CAREFUL_HABITS = [
         for digits in (3, 4)
     ),
 ]
+# This errs so far, and in so many ways, that it is believed only near the true value.
+_CUTTING_FIGURES = [
+    Habit((Rounding(digits, figures=True, mode=Mode.CUT_OFF),)) for digits in (3, 4)
+]
 _ROUGH_HABIT = Habit((), rough=(Rounding(1),))
 
 # How far from the true value is near, as a share of it.
 _NEAR = Fraction(1, 20)
-# A piece is narrow if it spans no more than the typed value's last place, or half a hundredth.
-_NARROW = 0.005
 _MOST_PIECES_A_HABIT = 120
 _MOST_BOUNDS_KEPT = 500
 _LARGEST = 10**300
@@ -71,22 +74,23 @@ def is_rounded_early(
     if max(abs(value), last_unit) > _LARGEST:
         return False
     typed, before = _Typed(float(value), float(last_unit)), work.list_typed_before(name)
+    scale = work.working.steps[name].scale
     if carried := [item.value for item in work.carry(name)] if before else []:
         own = tuple((step, tuple(item.value for item in items)) for step, items in before.items())
         search = _Search(work.working, own, name, typed)
-        if search.explains(near=_is_near(value, carried), fits_mistake=fits_mistake):
+        if search.explains(near=_is_near(value, carried, scale), fits_mistake=fits_mistake):
             return True
     # A learner who is sent back may correct an earlier part and leave this one as it was.
-    near = _is_near(value, [work.working.key(name)])
+    near = _is_near(value, [work.working.key(name)], scale)
     if near or all(items[0].from_right_parts for items in before.values()):
         return _Search(work.working, (), name, typed).explains(near=near, fits_mistake=fits_mistake)
     return False
 
 
-def _is_near(value: Fraction, unrounded: Sequence[object]) -> bool:
+def _is_near(value: Fraction, unrounded: Sequence[object], scale: int) -> bool:
     """Nothing is a share of 0, so there the bound alone decides."""
     return any(
-        not item or abs(value - item) <= abs(item) * _NEAR
+        not item or abs(value - item) <= max(abs(item), scale) * _NEAR
         for item in unrounded
         if isinstance(item, Fraction)
     )
@@ -111,12 +115,13 @@ class _Search:
         if fits_mistake:
             # The mistake is the likelier story, unless a usual habit gives the very same figures.
             habits = _CAREFUL_HABITS if near else _ROUNDING_DECIMALS
-            return is_inside and any(self._narrow_down(habit, 0) for habit in habits)
+            return is_inside and any(map(self._narrow_down, habits))
         if is_inside and (near or any(map(self._narrow_down, _CAREFUL_HABITS))):
             return True
-        return self._narrow_down(_ROUGH_HABIT)
+        return any(map(self._narrow_down, [_ROUGH_HABIT, *(_CUTTING_FIGURES if near else ())]))
 
-    def _narrow_down(self, habit: Habit, narrow: float = _NARROW) -> bool:
+    def _narrow_down(self, habit: Habit) -> bool:
+        """Look for a piece that holds the typed value, and is no wider than its last place."""
         pending: list[Decisions] = [frozenset()]
         for _ in range(_MOST_PIECES_A_HABIT):
             if not pending:
@@ -124,7 +129,7 @@ class _Search:
             decisions = pending.pop()
             if bound := self._find_holding(habit, decisions):
                 fork = bound.widest_fork
-                if fork is None or bound.interval.width <= max(narrow, self._typed.last_unit):
+                if fork is None or bound.interval.width <= self._typed.last_unit:
                     return True
                 pending += (decisions | {(fork, at)} for at in reversed(range(fork.options)))
         return False

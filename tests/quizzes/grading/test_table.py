@@ -1,6 +1,8 @@
 import pytest
 
-from quizzes.grading.regression.table import DataFile, read_table
+from quizzes.grading.fields import Source
+from quizzes.grading.kinds.registry import KINDS
+from quizzes.grading.regression.table import DataFile, Labels, read_table
 
 CLEAN = [[1.5, 1200], [2, 55], [-4, 65.25]]
 
@@ -53,3 +55,69 @@ def test_columns_and_the_decimal_mark_can_be_named():
 def test_a_doubtful_table_names_the_row_and_the_cause(text, message):
     with pytest.raises(ValueError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "spec", "message"),
+    [
+        ("x;y\n1;1.125\n2;1.25\n3;1.375\n", {"decimal": ","}, "row 3, column 2: 1.25 contradicts"),
+        ("x;y\n1;0,125\n2;1,375\n", {"decimal": "."}, "row 2, column 2: 0,125 contradicts"),
+        ("x;y\n1;1,234.5\n", {"decimal": ","}, "contradicts"),
+        ("x;y\n1;1.234.567\n", {"decimal": "."}, "contradicts"),
+        *(
+            (f"x,y\n1,5\n{date},4\n", {}, "row 3, column 1: .* looks like a date")
+            for date in ("01/2020", "3/2020", "2020/3", "2019/20", "12/05", "01.2020", "5.1.2020")
+        ),
+        ("x,y\n1/5,4\n2/5,6\n", {}, "row 2, column 1: .* could be dates"),
+        ("2023,2024\n1,2\n3,5\n", {}, "row 1 could be headings or a point"),
+        ("0,1\n1,2\n3,5\n", {}, "row 1 could be headings or a point"),
+        ("500,100\n1,2\n3,5\n4,7\n", {}, "row 1 could be headings or a point"),
+    ],
+)
+def test_a_table_that_could_be_misread_is_refused_at_its_row(text, spec, message):
+    with pytest.raises(ValueError, match=message):
+        read(text, **spec)
+
+
+@pytest.mark.parametrize(
+    ("text", "spec", "rows"),
+    [
+        ("0,1\n1,2\n3,5\n", {"header": True}, [[1, 2], [3, 5]]),
+        ("0,1\n1,2\n", {"header": False}, [[0, 1], [1, 2]]),
+        (",0,1\n0,1,2\n1,3,5\n", {"header": True}, [[1, 2], [3, 5]]),
+        ("2023,2024\n1,2\n", {"x": "2024", "y": "2023"}, [[2, 1]]),
+        ("1990,2015\n1985,2011\n", {}, [[1990, 2015], [1985, 2011]]),
+        ("x,y\n1/2,1/4\n", {"fractions": True}, [[0.5, 0.25]]),
+        ("x,y\n1/2,1\n2,1 1/4\n", {}, [[0.5, 1], [2, 1.25]]),
+        ("x;y\n1,5;1,234E+03\n", {}, [[1.5, 1234]]),
+        ("x,y\r1,2\r3,5\r", {}, [[1, 2], [3, 5]]),
+        ("# y,x\n1,2\n# a note\n3,5\n", {}, [[2, 1], [5, 3]]),
+    ],
+)
+def test_settings_and_context_settle_a_doubtful_table(text, spec, rows):
+    assert read(text, **spec) == rows
+
+
+@pytest.mark.parametrize("kind", ["least_squares", "descent"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Score,Hours\n50,1\n70,2\n",
+        "score (%),Time\n50,1\n70,2\n",
+        "Points,hours\n50,1\n70,2\n",
+        "Name,Score,Age,Hours\na,50,9,1\nb,70,9,2\n",
+        "Score,Hours\npoints,h\n50,1\n70,2\n",
+    ],
+)
+def test_columns_are_found_by_the_questions_labels(kind, text):
+    settings = {"data": "d.csv", "labels": {"x": "Hours (a week)", "y": "Score"}}
+    if kind == "descent":
+        settings |= {"rate": "0.1", "steps": ["slope"]}
+    data = KINDS[kind].model_validate(settings, context=Source(str, lambda _: text)).data
+    assert (data.features, data.y) == ([(1, 2)], (50, 70))
+
+
+def test_several_features_are_taken_in_the_order_of_their_labels():
+    labels, spec = Labels(x=("Rooms", "Area"), y="Price"), DataFile(file="d.csv")
+    rows = read_table("Price,Area,Rooms\n9,70,3\n", spec, labels, many_features=True)
+    assert rows == [[3, 70, 9]]

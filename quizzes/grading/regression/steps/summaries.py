@@ -50,7 +50,7 @@ def list_summaries(problem: Problem) -> Steps:
 
 def _list_moments(problem: Problem, pair: str) -> Steps:
     """Yield the sum of a pair's products, and the ways to correct it for the means."""
-    size, (a, b) = problem.size, pair
+    size, (a, b) = problem.size, tuple(pair)
     total = start_at(problem.design.total(_TERMS[a], _TERMS[b]))
     if size <= MOST_POINTS_BY_HAND:
         yield f"each {pair}", step(multiply(a, b), family="products")

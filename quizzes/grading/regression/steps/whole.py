@@ -11,7 +11,7 @@ from quizzes.grading.regression.steps.coefficients import list_coefficients
 from quizzes.grading.regression.steps.measures import list_gradient, list_measures, measure
 from quizzes.grading.regression.steps.summaries import MOST_POINTS_BY_HAND, list_summaries
 from quizzes.grading.working.building import Steps, add_up, by_hand, dot, exactly, multiply, step
-from quizzes.grading.working.steps import Route, Value, Working
+from quizzes.grading.working.steps import Route, Step, Value, Working
 
 
 def build_working(problem: Problem) -> Working:
@@ -104,7 +104,7 @@ def _list_r_squared(problem: Problem) -> Steps:
             by_hand(truediv, "explained", "variance_y"),
             by_hand(truediv, "slope * sum_uv", "sum_vv"),
         ]
-    yield "r_squared", step(*routes)
+    yield "r_squared", Step(routes, scale=1)
 
 
 def _list_prediction(problem: Problem) -> Steps:

@@ -1,0 +1,133 @@
+import math
+from fractions import Fraction
+from operator import truediv
+
+import pytest
+
+from quizzes.grading.precision import Precision, Target
+from quizzes.grading.results import AskAgain
+from quizzes.grading.rules import Expected, judge
+from quizzes.grading.typed.numbers import read_number
+from quizzes.grading.working.building import by_hand, result, route, start_at, step
+from quizzes.grading.working.follow_through import OwnWork
+from quizzes.grading.working.steps import Working
+from tests.quizzes.grading.helpers import FOUR, HOURS, ORIGIN, UNTIDY, fit, make, outcome, outcomes
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "settings", "expected"),
+    [
+        ("1024", "1000", {}, "too_coarse"),
+        ("101", "100", {}, "too_coarse"),
+        ("-1947", "-1900", {}, "too_coarse"),
+        ("1024", "1 020", {}, "too_coarse"),
+        ("1024", "1.0e3", {}, "right"),
+        ("1024", "1.02×10^3", {}, "right"),
+        ("1024", "1e3", {}, "too_coarse"),
+        ("1019.6", "1020", {}, "right"),
+        ("1947", "1900", {"figures": 2}, "right"),
+        ("1947", "1900", {"figures": 3}, "too_coarse"),
+        ("1947", "1900", {"tolerance": "5%"}, "right"),
+        ("0.6/sqrt(0.08)", "0.6/0.28", {}, "rounded_early"),
+        ("0.6/sqrt(0.08)", "0.6/0.29", {}, "wrong"),
+    ],
+)
+def test_rounding_is_judged_by_the_digits_that_were_typed(key, typed, settings, expected):
+    assert outcome(make("number", answer=key, **settings), value=typed) == expected
+
+
+def test_a_coarse_follow_through_is_sent_back():
+    # After a slope of 1.336, the intercept is 0.66.
+    kind = fit(ask=["slope", "intercept"])
+    assert outcomes(kind, slope="1.336", intercept="0.7") == {"intercept": "too_coarse"}
+    assert outcomes(kind, slope="1.336", intercept="0.66")["intercept"] == "follow_through"
+
+
+def test_rounding_on_the_way_from_a_wrong_part_is_sent_back():
+    # 15.14 - 3 × 6.14, where the unrounded means give -3.286.
+    marks = outcomes(fit(UNTIDY, ask=["slope", "intercept"]), slope="3", intercept="-3.280")
+    assert marks == {"intercept": "rounded_early"}
+
+
+TWO = {"x": [[1, 2], [2, 1], [4, 4], [5, 3], [7, 8], [8, 5], [9, 9]], "y": [3, 4, 9, 8, 17, 13, 21]}
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "part", "careful", "wrong"),
+    [
+        # 0.976 × 14.577 / 1.581
+        (HOURS, {}, "slope", "8.999", "9.900"),
+        # Means of 6.1 and 15.1 in the moments: (111.2857 - 92.11) / (51.2857 - 37.21)
+        (UNTIDY, {}, "slope", "1.362", "1.471"),
+        # 51.29 - 6.14²
+        (UNTIDY, {}, "variance_x", "13.59", "14.9"),
+        # 1.57 × 10
+        (FOUR, ORIGIN | {"at": 10}, "prediction", "15.70", "17.3"),
+    ],
+)
+def test_each_route_may_be_rounded_and_other_values_are_wrong(data, options, part, careful, wrong):
+    kind = fit(data, ask=part, **options)
+    assert [outcome(kind, **{part: text}) for text in (careful, wrong)] == [
+        "rounded_early",
+        "wrong",
+    ]
+
+
+def test_two_weights_solved_from_rounded_sums_are_not_wrong():
+    columns = [*zip(*TWO["x"], strict=True), TWO["y"]]
+    means = [round(sum(column) / 7, 2) for column in columns]
+
+    def spread(a, b):
+        return round(sum(map(int.__mul__, columns[a], columns[b])) / 7 - means[a] * means[b], 2)
+
+    determinant = spread(0, 0) * spread(1, 1) - spread(0, 1) ** 2
+    first = (spread(0, 2) * spread(1, 1) - spread(1, 2) * spread(0, 1)) / determinant
+    kind = fit(TWO, model="linear", ask="coefficient_1")
+    assert outcome(kind, coefficient_1=f"{first:.4f}") == "rounded_early"
+    assert outcome(kind, coefficient_1=f"{first * 1.3:.4f}") == "wrong"
+
+
+def test_a_descent_step_may_be_rounded_on_the_way():
+    kind = make("descent", data=UNTIDY, rate="0.01", steps=[{"ask": "loss", "value": True}])
+    # The step gives w = 2.2257 and b = 0.3029.
+    loss = sum((2.23 * x + 0.3 - y) ** 2 for x, y in zip(*UNTIDY.values(), strict=True)) / 7
+    marks = [outcome(kind, step=1, prediction=f"{value:.3f}") for value in (loss, 1.1 * loss)]
+    assert marks == ["rounded_early", "wrong"]
+
+
+def test_any_working_gets_follow_through_and_early_rounding():
+    keys = {"se": read_number("sqrt(0.08)").value, "t": read_number("0.6/sqrt(0.08)").value}
+    steps = {
+        "variance": step(start_at(Fraction("0.08"))),
+        "se": result(by_hand(math.sqrt, "variance")),
+        "t": result(route(lambda se: truediv(Fraction("0.6"), se), "se")),
+    }
+
+    def mark(**typed):
+        work = OwnWork(Working(steps, keys.get))
+        try:
+            return [
+                judge(
+                    name,
+                    read_number(text),
+                    Expected(Target(keys[name]), (), work, name),
+                    Precision(),
+                ).verdict
+                for name, text in typed.items()
+            ]
+        except AskAgain as error:
+            return error.faults[0].code
+
+    assert mark(se="0.28", t="2.143") == ["right", "right"]
+    assert mark(se="0.08", t="7.5") == ["wrong", "follow_through"]
+    assert mark(t="2.143") == "rounded_early"
+    assert mark(t="2.2") == ["wrong"]
+
+
+def test_feedback_quotes_working_as_it_was_typed():
+    with pytest.raises(AskAgain, match=r"^0\.6/0\.283 may come from rounding"):
+        make("number", answer="0.6/sqrt(0.08)").mark({"value": "0.6/0.283"})
+
+
+def test_words_cannot_carry_a_long_text_past_the_limit():
+    assert outcome(fit(ask="slope"), slope="no unique answer" + " " * 600 + "x") == "unreadable"
