@@ -90,7 +90,7 @@ def is_rounded_early(
 def _is_near(value: Fraction, unrounded: Sequence[object], scale: int) -> bool:
     """Nothing is a share of 0, so there the bound alone decides."""
     return any(
-        not item or abs(value - item) <= max(abs(item), scale) * _NEAR
+        not item or abs(value - item) <= max(abs(item), Fraction(scale)) * _NEAR
         for item in unrounded
         if isinstance(item, Fraction)
     )
