@@ -31,6 +31,8 @@ class Rig:
     def __init__(self, folder: Path, postgres_url: str | None, redis_url: str) -> None:
         folder.mkdir()
         self.site = Site(folder, postgres_url)
+        # The last of a queue of log-ins waits for all the others.
+        self.site.timeout = 600
         self.site.environment |= {
             "DJANGO_SETTINGS_MODULE": "benchmarks.load.site.settings",
             # Never those of a real site that the shell happens to name.

@@ -31,6 +31,7 @@ class Site:
         self.home = folder / "home"
         self.command = [sys.executable, str(REPOSITORY / "manage.py")]
         self.processes = []
+        self.timeout = 60
         self.environment = {**os.environ, "SLOPEWISE_HOME": str(self.home)}
         self.environment.pop("DJANGO_SETTINGS_MODULE", None)
         self.database_url = None
@@ -87,7 +88,7 @@ class Site:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         method = "GET" if body is None else "POST"
         url = f"{self.url}/api/v1/{path}"
-        return requests.request(method, url, json=body, headers=headers, timeout=60)
+        return requests.request(method, url, json=body, headers=headers, timeout=self.timeout)
 
     def guest(self):
         return self.call("guests/", {}).json()["token"]
