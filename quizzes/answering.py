@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
 from http import HTTPStatus
@@ -32,7 +32,7 @@ _ALWAYS_IN_FINGERPRINT = frozenset(
 
 @dataclass(frozen=True)
 class Submission:
-    """A new field needs a default, and that default must never change."""
+    """A new field needs a plain default, and that default must never change."""
 
     id: UUID
     question: int
@@ -50,9 +50,9 @@ class Submission:
         field existed still matches its retry.
         """
         values = {
-            field.name: getattr(self, field.name)
-            for field in fields(self)
-            if field.name in _ALWAYS_IN_FINGERPRINT or getattr(self, field.name) != field.default
+            name: value
+            for name, value in vars(self).items()
+            if name in _ALWAYS_IN_FINGERPRINT or value != getattr(type(self), name)
         }
         moment = self.answered_at and self.answered_at.timestamp()
         return digest_of(values | {"id": None, "answered_at": moment})

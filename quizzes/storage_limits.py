@@ -49,10 +49,7 @@ class StorageLimit:
         # With the date, because a restored database can give an id to someone else.
         key = learner.pk, learner.joined_at
         with self._lock:
-            if len(self._rooms) > _MOST_LEARNERS_KEPT:
-                self._rooms.clear()
-            first = _Room(self._limit.rows * _FIRST_SHARE, self._limit.characters * _FIRST_SHARE)
-            share, room = self._rooms.setdefault(key, (first, self._limit))
+            share, room = self._rooms.get(key) or self._give_first_share(key)
             if share.holds(rows, characters):
                 share.rows -= rows
                 share.characters -= characters
@@ -64,6 +61,12 @@ class StorageLimit:
         self._rooms[key] = share, room
         if not room.holds(rows, characters):
             raise self._refuse(too_many_rows=rows > room.rows)
+
+    def _give_first_share(self, key: object) -> tuple[_Room, _Room]:
+        if len(self._rooms) > _MOST_LEARNERS_KEPT:
+            self._rooms.clear()
+        share = _Room(self._limit.rows * _FIRST_SHARE, self._limit.characters * _FIRST_SHARE)
+        return self._rooms.setdefault(key, (share, self._limit))
 
     def _measure_room(self, learner: Learner) -> _Room:
         used = self._model.objects.filter(learner=learner).aggregate(

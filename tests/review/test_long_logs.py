@@ -16,15 +16,19 @@ from review.practice.models import Prediction
 from tests.support.content import RIGHT
 
 
-def answer_after_a_hint_each_day(shown, days):
+def answer_after_a_hint_each_day(asked, days):
     learner = Learner.objects.create()
     moments = [datetime(2020, 1, 1, 12, tzinfo=UTC) + timedelta(days=day) for day in range(days)]
-    answers = [
-        Submission(uuid4(), shown["id"], shown["variant"], RIGHT["seven"], at) for at in moments
-    ]
-    submit_answers(learner, answers)
-    hint = {"learner": learner, "kind": "hint", "question_id": shown["id"], "detail": {"index": 0}}
-    Event.objects.bulk_create(Event(happened_at=at, study_date=at.date(), **hint) for at in moments)
+    work = [(asked[key], RIGHT[key], at) for at in moments for key in ("seven", "way")]
+    submit_answers(
+        learner,
+        [Submission(uuid4(), shown["id"], shown["variant"], *rest) for shown, *rest in work],
+    )
+    hint = {"learner": learner, "kind": "hint", "detail": {"index": 0}}
+    Event.objects.bulk_create(
+        Event(question_id=shown["id"], happened_at=at, study_date=at.date(), **hint)
+        for shown, _, at in work
+    )
     return learner
 
 
@@ -33,7 +37,7 @@ def test_ten_times_the_dates_cost_the_database_about_ten_times_as_much(asked, mo
     monkeypatch.setattr(training, "BATCH_SIZE", 20)
 
     def count_steps(days):
-        learner, steps = answer_after_a_hint_each_day(asked["seven"], days), []
+        learner, steps = answer_after_a_hint_each_day(asked, days), []
         connection.connection.set_progress_handler(lambda: steps.append(1), 100)
         try:
             scheduling.catch_up(learner.pk)
@@ -41,11 +45,11 @@ def test_ten_times_the_dates_cost_the_database_about_ten_times_as_much(asked, mo
                 pass
         finally:
             connection.connection.set_progress_handler(None, 0)
-        assert Prediction.objects.count() == learner.cards.get().reviews == days
+        assert Prediction.objects.count() == 2 * learner.cards.first().reviews == 2 * days
         learner.delete()
         return len(steps)
 
-    assert count_steps(1000) < 13 * count_steps(100)
+    assert count_steps(500) < 13 * count_steps(50)
 
 
 def test_a_replay_that_is_overtaken_does_not_store_its_older_card(learner, asked, monkeypatch):

@@ -2,8 +2,10 @@ import pytest
 from django.core.management import call_command
 
 from accounts.models import Learner
+from accounts.services import lock_learners
+from common.prepared import prepared
 from records.merging import merge_guest
-from review.practice import repairing, training
+from review.practice import repairing, training, turns
 from review.practice.models import Estimate, OutdatedEstimates, Prediction, Weights
 from review.practice.tasks import train_learner_model
 from tests.support.client import Api
@@ -128,3 +130,15 @@ def test_a_merge_keeps_what_both_logs_say_about_the_learner(learner, shown, cloc
     train_learner_model()
     assert list_outcomes() == [False] * 9
     assert {(row.seen, row.rating < 0) for row in account.estimates.all()} == {(9, True)}
+
+
+def test_every_kind_of_turn_works_outside_a_transaction(transactional_db, learner, shown):
+    # The lock's query is checked when it is first compiled, which an earlier test may have done.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(turns, "lock_learners", prepared(lock_learners.__wrapped__))
+        assert not training.take_turn()
+    for day in (2, 1):
+        answer(learner, shown, 7, day)
+        train_learner_model()
+    training.retrain()
+    assert list_outcomes() == [True, True]
