@@ -95,7 +95,16 @@ _PAGES = {
     "lessons/<str:code>/": _route("lessons/T.1/", GET=ANYONE),
     **{
         f"{name}/": _route(GET=ANYONE)
-        for name in ("account", "progress", "reports", "reset", "review", "search")
+        for name in (
+            "account",
+            "confirm",
+            "invitation",
+            "progress",
+            "reports",
+            "reset",
+            "review",
+            "search",
+        )
     },
     "fonts/stix-two-math.ttf": _route(GET=ANYONE),
     "^figures/(?P<digest>[0-9a-f]{64})$": _route("figures/{figure}", GET=ANYONE),
