@@ -1,6 +1,6 @@
 """Course folders to the database: all of them, or nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -52,19 +52,11 @@ def import_courses(
     for folder, course in zip(folders, courses, strict=True):
         states |= read_review_record(folder, course)
     with reserve_content():
-        in_review = {
-            lesson.code
-            for course in courses
-            for lesson in course.lessons
-            if lesson.front.status == "in_review"
-        }
-        withheld = set[str]()
+        asking = _list_asking(courses, states, may_publish=may_publish)
         if not may_publish:
             for course in courses:
-                withheld |= {item.code for item in course.lessons if needs_sign_off(item)}
                 course.lessons = [_withhold(lesson, faults) for lesson in course.lessons]
-        drafts = [draft for course in courses for draft in course.drafts]
-        lessons = [*(lesson for course in courses for lesson in course.lessons), *drafts]
+        lessons = [item for course in courses for item in (*course.lessons, *course.drafts)]
         if not overwrite:
             overwrites = (find_overwrites(course, how_to_overwrite) for course in courses)
             raise_errors(faults + list(chain.from_iterable(overwrites)))
@@ -75,21 +67,32 @@ def import_courses(
         files = [file for course in courses for file in course.files.values()]
         staged = stage_lessons(lessons, Change(LessonRevision.Origin.IMPORT, author), files)
         changed = list(dict.fromkeys(lesson.code for lesson in staged.lessons))
-        seen = [list_seen(row, course) for row, course in zip(rows, courses, strict=True)]
+        seen = list(map(list_seen, rows, courses))
         with transaction.atomic():
             release(staged)
             other_changes = list(chain.from_iterable(map(_store_course, rows, courses, seen)))
             Lesson.objects.filter(code__in=changed).exclude(kept_files={}).update(kept_files={})
             apply_review_record(states, changed)
-            # A folder asks for review by its statuses, unless its export says otherwise.
-            asking = (in_review - states.keys()) | withheld
-            ask_for_review(asking.intersection(changed) - {draft.code for draft in drafts})
+            ask_for_review(asking.intersection(changed))
         for row, course in zip(rows, courses, strict=True):
             forget_replaced(row)
             faults += _find_lessons_without_files(course)
     update_index()
     codes = list(dict.fromkeys(lesson.code for lesson in lessons))
     return Imported(codes, changed, other_changes, sorted(set(faults)))
+
+
+def _list_asking(
+    courses: Sequence[ParsedCourse], recorded: Container[str], *, may_publish: bool
+) -> set[str]:
+    """Return the lessons whose latest text asks for review by its status alone."""
+    latest = {item.code: item for course in courses for item in (*course.lessons, *course.drafts)}
+    return {
+        code
+        for code, lesson in latest.items()
+        if (lesson.front.status == "in_review" and code not in recorded)
+        or (not may_publish and needs_sign_off(lesson))
+    }
 
 
 def _withhold(lesson: ParsedLesson, faults: list[Fault]) -> ParsedLesson:

@@ -45,15 +45,8 @@ class ParsedCourse:
     # Every file that the course keeps, used or not, in its newest form.
     files: dict[str, File] = field(default_factory=dict)
     exported_fingerprints: set[str] = field(default_factory=set)
-
-    @cached_property
-    def unedited_paths(self) -> set[str]:
-        """The shown paths of the lessons that are as an export wrote them."""
-        return {
-            lesson.shown_path
-            for lesson in (*self.lessons, *self.drafts)
-            if fingerprint_text(lesson.source) in self.exported_fingerprints
-        }
+    # The shown paths of the lessons that are as an export wrote them.
+    unedited_paths: set[str] = field(default_factory=set)
 
 
 def is_hidden(path: str) -> bool:
@@ -174,4 +167,9 @@ def read_folder(
         if not draft.is_draft:
             message = f"only a draft can be in {DRAFTS_FOLDER}. Move it over the lesson's own file."
             faults.append(Fault(draft.shown_path, draft.line_of("status"), message))
+    course.unedited_paths = {
+        lesson.shown_path
+        for lesson in (*course.lessons, *course.drafts)
+        if fingerprint_text(lesson.source) in course.exported_fingerprints
+    }
     return course

@@ -11,6 +11,13 @@ def find(code="T.1"):
     return Lesson.objects.get(code=code)
 
 
+def forget_codes():
+    """Under other codes, the site's one course leaves it as good as empty for an import."""
+    Course.objects.update(code="WAS")
+    for pk in Lesson.objects.values_list("pk", flat=True):
+        Lesson.objects.filter(pk=pk).update(code=f"WAS.{pk}")
+
+
 def lesson_url(page, code="T.1"):
     return f"/admin/courses/lesson/{find(code).pk}/{page}"
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from accounts.models import Learner
 from courses.models import Course, Lesson
 from feedback.models import Report
 from tests.authoring.steps import (
@@ -132,3 +133,14 @@ def test_a_note_for_many_reports_that_is_sent_twice_is_stored_once(ann, report_u
     for _ in range(2):
         send(ann, page, note="For all", apply="")
     assert Report.objects.get().notes.count() == 1
+
+
+def test_the_admin_explains_a_refusal_without_naming_a_constraint(
+    admin_client, admin_user, learner
+):
+    guest = Learner.objects.get(email=None)
+    page = admin_client.get(f"/admin/accounts/learner/{guest.pk}/change/")
+    for typed in ({"is_staff": "on"}, {"email": admin_user.email.upper()}, {"day_starts_at": 30}):
+        refused = send(admin_client, page, **typed).text
+        assert "errorlist" in refused
+        assert "Constraint" not in refused

@@ -6,8 +6,17 @@ from authoring.archives import export_zip, import_zip
 from authoring.exporting import export_course
 from authoring.importing import import_courses
 from authoring.parsing.faults import Faulty
-from courses.models import Course, Lesson
-from tests.authoring.steps import ask_for_review, course_url, find, lesson_url, post, save, send
+from courses.models import Course
+from tests.authoring.steps import (
+    ask_for_review,
+    course_url,
+    find,
+    forget_codes,
+    lesson_url,
+    post,
+    save,
+    send,
+)
 from tests.support.content import lesson, question
 
 OLD, NEW = lesson("T.1", "Old words."), lesson("T.1", "New wrods.")
@@ -113,10 +122,7 @@ def test_a_moved_course_keeps_what_waits_and_what_was_sent_back(ann, bob, publis
     post(bob, "sign-off/", "T.2", _send_back="", note="Not yet.")
     folder = tmp_path / "moved"
     export_course(Course.objects.get(), folder)
-    # Under other codes, the site that it comes from is as good as an empty one.
-    Course.objects.update(code="WAS")
-    for old in Lesson.objects.all():
-        Lesson.objects.filter(pk=old.pk).update(code=f"WAS.{old.pk}")
+    forget_codes()
     import_courses([folder])
     assert [find(code).proposed for code in ("T.1", "T.2", "T.3")] == [True, False, False]
     review = find("T.2").sent_back

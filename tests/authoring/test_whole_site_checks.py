@@ -10,7 +10,7 @@ from authoring.checking.folders import check_courses
 from authoring.exporting import export_course, gather_course
 from authoring.importing import import_courses
 from courses.models import Course
-from tests.authoring.steps import change_course, find, post, save, upload
+from tests.authoring.steps import change_course, find, forget_codes, post, save, upload
 from tests.support.content import lesson, question
 
 ASKS = '::: {.question from="T.1#q"}\n:::\n'
@@ -65,6 +65,15 @@ def test_an_export_imports_after_a_save_broke_a_link(author, import_own_export):
     save(author, lesson("T.3", "[a](T.1.md#here)"), "T.3")
     assert "no longer find" in save(author, lesson("T.1", status="in_review")).text
     import_own_export()
+
+
+def test_an_author_can_move_a_course_whose_published_lesson_has_a_broken_link(author, publish):
+    publish(lesson("T.2", "[a](T.1.md#here)"))
+    save(author, lesson("T.1", status="in_review"))
+    files = gather_course(find().course).files
+    forget_codes()
+    assert "T.1 has no block #here" in send_zip(author, files)
+    assert find("T.2").proposed
 
 
 def test_an_export_imports_when_a_new_lesson_asks_another_drafts_question(
