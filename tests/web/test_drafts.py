@@ -106,3 +106,20 @@ def test_undo_gives_an_explanation_back(publish, learner, visitor, clock):
     expect(page.get_by_role("textbox")).to_have_value("New words.")
     page.reload()
     expect(page.get_by_role("textbox")).to_have_value("New words.")
+
+
+def test_a_full_storage_does_not_bring_older_text_back(asked, visitor):
+    page = visitor.open("/lessons/T.1/")
+    page.get_by_label("Slope").fill("1")
+    page.evaluate(
+        """() => {
+            for (let size = 2 ** 22, count = 0; size >= 1; ) {
+                try { localStorage.setItem(count++, "x".repeat(size)) } catch { size /= 2 }
+            }
+        }"""
+    )
+    text = "1.4" + "0" * 200
+    page.get_by_label("Slope").fill(text)
+    expect(page.locator("#page-notices")).to_contain_text("won’t store anything")
+    page.reload()
+    expect(page.get_by_label("Slope")).to_have_value(text)

@@ -192,3 +192,15 @@ def test_with_large_text_on_a_phone_no_title_breaks_inside_a_word(publish, arriv
         page = visitor.open(path)
         page.evaluate("document.documentElement.style.fontSize = '200%'")
         assert set(page.locator(titles).evaluate_all(COUNT_LINES)) == {1}
+
+
+def test_a_lesson_marked_as_read_offline_says_so_and_catches_up(publish, visitor):
+    publish(content.lesson("T.1", "Words."))
+    page = visitor.open("/lessons/T.1/")
+    visitor.go_offline()
+    press(page, "Mark as read")
+    expect(page.locator("#page-notices")).to_contain_text("1 change saved here")
+    visitor.context.set_offline(False)
+    expect(page.locator("#page-notices")).to_be_empty()
+    expect(page.get_by_role("heading", name="Lesson completed")).to_be_visible()
+    assert visitor.api.states() == {"T.1": "completed"}

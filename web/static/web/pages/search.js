@@ -36,7 +36,8 @@ async function search() {
 }
 
 function drawHit({ code, title, block, snippet }, q) {
-  const words = q.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const typed = q.match(/[^\s"“”]+/g) ?? [q];
+  const words = typed.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   const pieces = snippet.split(new RegExp(`(${words.join("|")})`, "i"));
   return el(
     "li.hit",
