@@ -10,8 +10,15 @@ from tests.support.site import Site, list_children, wait_for
 
 LEARNERS, WEB_WORKERS = 16, 2
 
+# The model predicts a learner's first answer to a question on each study date.
 _UNLEARNED = """
-    SELECT 1 FROM quizzes_answer a WHERE received_at > (SELECT learned_until FROM practice_weights)
+    SELECT 1 FROM quizzes_answer a
+    WHERE received_at > (SELECT learned_until FROM practice_weights)
+    AND NOT EXISTS (
+        SELECT 1 FROM quizzes_answer b JOIN practice_prediction p ON p.answer_id = b.id
+        WHERE (b.learner_id, b.question_id, b.study_date)
+            = (a.learner_id, a.question_id, a.study_date)
+    )
     LIMIT 1
 """
 
