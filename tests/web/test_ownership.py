@@ -234,6 +234,7 @@ def test_a_guest_outlives_the_loss_of_the_browsers_storage(asked, visitor, from_
     if not from_release:
         visitor.type_in(visitor.block("seven"), {"value": "7"})
     expect(page.locator("#seven .verdict")).to_have_text("Right.")
+    visitor.store({})
     page.evaluate("localStorage.clear()")
     expect(visitor.open("/lessons/T.1/").locator("#seven .verdict")).to_have_text("Right.")
     expect(visitor.open("/").locator("#page-news")).to_contain_text("only this browser")

@@ -1,5 +1,7 @@
 """Someone using the pages in a browser."""
 
+import time
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -34,6 +36,11 @@ class Visitor:
         # Chromium logs every failed request as an error. A test names those that it provokes.
         self.expected_failures = []
         context.on("request", lambda request: self.requests.append(request))
+        self._under_way = set()
+        self.page.on("request", lambda request: self._under_way.add(request))
+        for ending in ("requestfinished", "requestfailed"):
+            self.page.on(ending, lambda request: self._under_way.discard(request))
+        self.page.on("framenavigated", lambda _: self._under_way.clear())
         context.on("weberror", lambda failure: self._errors.append(failure.error.stack))
         context.on("console", lambda line: line.type == "error" and self._errors.append(line.text))
 
@@ -55,8 +62,11 @@ class Visitor:
                 tab.close()
         self.context.unroute_all(behavior="ignoreErrors")
         if self.page.url.startswith(self.origin):
-            # With a token, the page would report its place while the database is being emptied.
-            self.page.evaluate("localStorage.clear()")
+            # A call that is made, or still running, while the database is being emptied would fail.
+            self.page.evaluate("void (window.fetch = () => new Promise(() => {}))")
+            deadline = time.monotonic() + 3
+            while self._under_way and time.monotonic() < deadline:
+                self.page.wait_for_timeout(20)
         self.context.set_offline(False)
         self._open_blank_page()
         self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
