@@ -41,8 +41,9 @@ def list_calls(asked):
         ],
         "POST tell-us/": [
             report | {"block": "a-heading", "email": "", "category": "typo"},
-            report | {"question": None, "answer": None},
+            report | {"question": None, "answer": None, "key": None},
         ],
+        "POST tell-us/read/": [{"until": "2030-01-01T00:00:00Z"}],
         "POST lessons/{code}/events/": [event],
         "POST review/undo/": [{"answer": str(uuid.uuid4())}],
         "POST numbers/read/": [{"text": "1"}],
