@@ -43,8 +43,8 @@ def gather_course(course: Course) -> Exported:
 
     record = "".join(f"{line}\n" for line in sorted(list_fingerprints(course)))
     files = {COURSE_FILE: _write_settings(course).encode(), EXPORT_RECORD: record.encode()}
-    if record := write_review_record(lessons):
-        files[REVIEW_RECORD] = record
+    if reviews := write_review_record(lessons):
+        files[REVIEW_RECORD] = reviews
     for path, digest in course.files.values_list("path", "asset"):
         files[path] = open_shown(path)
         if pinned.get(path, digest) != digest:

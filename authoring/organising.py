@@ -1,8 +1,10 @@
 """What follows from a change to a course's settings or files."""
 
+import json
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 from django.db import transaction
 
@@ -22,6 +24,7 @@ from authoring.parsing.folder import is_hidden, is_lesson
 from authoring.parsing.lesson import parse_lesson
 from authoring.stored import open_files, parse_text, read_settings, reads_the_same
 from authoring.storing import store_files
+from courses.content_version import cached_until_content_changes
 from courses.graph import natural_key
 from courses.models import Course, Lesson, Module, Status
 
@@ -71,31 +74,51 @@ def assign_modules(course: Course) -> None:
         Lesson.objects.filter(pk__in=lesson_ids).update(module=module_id)
 
 
-def find_breakage(course: Course, settings: CourseSettings) -> Iterator[Fault]:
-    """Yield the errors that the course's lessons would have under other settings."""
+@dataclass(frozen=True)
+class Effects:
+    """What other macros or outside prerequisites would do to a course's lessons."""
+
+    errors: list[Fault]
+    # The lessons that would change when they are next saved.
+    outdated: list[str]
+
+
+def foresee_effects(course: Course, settings: CourseSettings) -> Effects:
+    """This reads every lesson. The result is cached, so call it once before taking a lock."""
+    return _foresee_effects(course.pk, settings.model_dump_json(include={"macros", "outside"}))
+
+
+@cached_until_content_changes(1)
+def _foresee_effects(course_id: int, changes: str) -> Effects:
+    course = Course.objects.get(pk=course_id)
+    settings = CourseSettings.model_validate(
+        read_settings(course).model_dump() | json.loads(changes)
+    )
     known = {
         *Lesson.objects.values_list("code", flat=True),
         *(item.code for item in settings.outside),
     }
+    faults: list[Fault] = []
+    outdated = []
     for lesson in list_lessons(course):
         for revision in filter(None, [lesson.live, lesson.draft]):
-            log, opener = FaultLog(lesson.code), open_files(course, revision.files)
+            log, opener = FaultLog(lesson.code, faults), open_files(course, revision.files)
             if parsed := parse_lesson(revision.source, lesson.path, settings, opener, log):
                 for code in set(parsed.front.prerequisites) - known:
                     log.error(parsed.line_of("prerequisites"), f"it needs {code}.")
-            yield from (fault for fault in log.faults if not fault.is_warning)
+                is_in_use = revision == lesson.latest and revision.status != Status.RETIRED
+                if is_in_use and parsed.digest != revision.digest:
+                    outdated.append(lesson.code)
+    return Effects(sorted({fault for fault in faults if not fault.is_warning}), outdated)
 
 
-def list_outdated(course: Course, paths: set[str] | None = None) -> list[str]:
-    """Return the lessons that would change if they were saved again, as they stand.
-
-    With `paths`, look only at those that use one of these files.
-    """
+def list_outdated(course: Course, paths: set[str]) -> list[str]:
+    """Return the lessons that use one of these files, and would change if they were saved again."""
     return [
         lesson.code
         for lesson in list_lessons(course)
         if lesson.latest.status != Status.RETIRED
-        and (paths is None or paths & lesson.latest.files.keys())
+        and paths & lesson.latest.files.keys()
         and not reads_the_same(lesson.latest, lesson.kept_files)
     ]
 
@@ -123,12 +146,14 @@ def upload_files(course: Course, files: Mapping[str, bytes], *, replace: bool = 
 
 def _take_up_files(course: Course, paths: Collection[str]) -> None:
     """Have every lesson use these files at its next save. Raises BadUpload if one couldn't."""
+    # A picture's bytes can't break a lesson, and one picture may be in all of them.
+    data = {path for path in paths if not path.lower().endswith(tuple(IMAGE_TYPES))}
     for lesson in list_lessons(course):
         latest = lesson.latest
         if kept := lesson.kept_files.keys() & paths:
             lesson.kept_files = {p: item for p, item in lesson.kept_files.items() if p not in kept}
             lesson.save(update_fields=["kept_files"])
-        if latest.files.keys() & paths:
+        if latest.files.keys() & data:
             log = FaultLog(lesson.code)
             parse_text(lesson, latest.source, log, lesson.kept_files)
             if fault := next((item for item in log.faults if not item.is_warning), None):

@@ -1,6 +1,7 @@
 """The form for a course's settings and modules."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import yaml
@@ -8,7 +9,7 @@ from django import forms
 from pydantic import ValidationError
 
 from authoring.locking import lock_content
-from authoring.organising import find_breakage
+from authoring.organising import foresee_effects
 from authoring.parsing.course import CourseSettings, Named
 from authoring.parsing.faults import FaultLog
 from authoring.parsing.yaml_text import Document, read_yaml
@@ -89,8 +90,7 @@ class CourseForm(VersionedForm, forms.ModelForm[Course]):
         if instance:
             self.versioned_fields = tuple(self.base_fields)
         super().__init__(*args, instance=instance, **kwargs)
-        # Whether the change reaches into lessons' texts.
-        self.affects_lessons = False
+        self.outdated_lessons: list[str] = []
         if instance:
             self.initial["module_list"] = read_settings(instance).modules
 
@@ -111,12 +111,10 @@ class CourseForm(VersionedForm, forms.ModelForm[Course]):
             self.instance = hidden or self.instance
             self.instance.staged = False
             return
-        self.affects_lessons = any(
-            self.cleaned_data[name] != getattr(self.instance, name)
-            for name in ("macros", "outside")
-        )
-        if self.affects_lessons:
-            for fault in sorted(set(find_breakage(self.instance, settings)))[:_MOST_FAULTS]:
+        if _affects_lessons(self.instance, settings):
+            effects = foresee_effects(self.instance, settings)
+            self.outdated_lessons = effects.outdated
+            for fault in effects.errors[:_MOST_FAULTS]:
                 self.add_error(
                     None, f"This breaks {fault.path}, line {fault.line}: {fault.message}"
                 )
@@ -127,7 +125,7 @@ class CourseForm(VersionedForm, forms.ModelForm[Course]):
             "code": data.get("code", self.instance.code),
             "title": data["title"],
             "macros": data["macros"],
-            "outside": [{"code": code, "title": title} for code, title in data["outside"].items()],
+            "outside": _list_named(data["outside"]),
         }
         # A fault is placed by its line, so each field stands on one of its own.
         document = Document(log, 0, values, {(name,): at for at, name in enumerate(values)})
@@ -136,3 +134,24 @@ class CourseForm(VersionedForm, forms.ModelForm[Course]):
             message = fault.message.partition("`: ")[2] or fault.message
             self.add_error(list(values)[fault.line], message[0].upper() + message[1:])
         return settings
+
+
+def check_lessons_early(course: Course, data: Mapping[str, Any]) -> None:
+    """Fill the cache that the form's check reads, so that the slow part holds no lock."""
+    field = MappingField(required=False)
+    # The form itself reports what can't be read.
+    with suppress(forms.ValidationError, ValidationError):
+        macros, outside = field.clean(data.get("macros")), field.clean(data.get("outside"))
+        values = {"macros": macros, "outside": _list_named(outside)}
+        settings = CourseSettings.model_validate(read_settings(course).model_dump() | values)
+        if _affects_lessons(course, settings):
+            foresee_effects(course, settings)
+
+
+def _affects_lessons(course: Course, settings: CourseSettings) -> bool:
+    outside = {item.code: item.title for item in settings.outside}
+    return (settings.macros, outside) != (course.macros, course.outside)
+
+
+def _list_named(titles: Mapping[str, object]) -> list[dict[str, object]]:
+    return [{"code": code, "title": title} for code, title in titles.items()]

@@ -4,13 +4,13 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import Count, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
 from authoring.admin import course_pages
-from authoring.admin.course_form import CourseForm
+from authoring.admin.course_form import CourseForm, check_lessons_early
 from authoring.admin.pages import Routes, SentOnceAdmin, list_routes
-from authoring.organising import list_outdated, store_modules
+from authoring.organising import store_modules
 from courses.models import Course
 
 
@@ -29,6 +29,14 @@ class CourseAdmin(SentOnceAdmin[Course]):
         }
         return list_routes(views) + super().get_urls()
 
+    def change_view(
+        self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        is_saving = request.method == "POST" and self.has_change_permission(request)
+        if is_saving and (course := self.get_object(request, object_id)):
+            check_lessons_early(course, request.POST)
+        return super().change_view(request, object_id, *args, **kwargs)
+
     def has_delete_permission(self, request: HttpRequest, obj: Course | None = None) -> bool:
         return False
 
@@ -45,7 +53,7 @@ class CourseAdmin(SentOnceAdmin[Course]):
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         store_modules(form.instance, form.cleaned_data["module_list"])
-        if form.affects_lessons and (codes := list_outdated(form.instance)):
+        if codes := form.outdated_lessons:
             messages.info(
                 request, f"Save these lessons to bring the change in: {', '.join(codes)}."
             )

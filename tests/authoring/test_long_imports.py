@@ -7,10 +7,10 @@ from contextlib import closing
 import pytest
 from django.db import connection
 
-from authoring import importing
+from authoring import importing, organising
 from authoring.locking import reserve_content
 from courses.models import Asset, Course, Lesson, LessonRevision
-from tests.authoring.steps import find, save, send
+from tests.authoring.steps import change_course, find, save, send
 from tests.support import content
 from tests.support.content import lesson, question
 from tests.support.site import Site, wait_for
@@ -88,3 +88,18 @@ def test_an_edit_during_an_import_is_told_to_wait(publish, admin_client):
     with reserve_content():
         assert "is being imported" in save(admin_client, lesson("T.1", "Edited.")).text
     assert find().latest.number == 1
+
+
+def test_a_changed_macro_is_checked_against_the_lessons_before_the_lock_is_taken(
+    publish, admin_client, monkeypatch
+):
+    publish(lesson("T.1", r"$\v$"), settings="macros: {v: a}")
+    depths, parse = [], organising.parse_lesson
+
+    def note_depth(*arguments):
+        depths.append(len(connection.atomic_blocks))
+        return parse(*arguments)
+
+    monkeypatch.setattr(organising, "parse_lesson", note_depth)
+    assert "bring the change in: T.1" in change_course(admin_client, macros="v: b").text
+    assert depths == [len(connection.atomic_blocks)]
