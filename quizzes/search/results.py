@@ -1,9 +1,10 @@
 """Ranks the lessons that match a query, and quotes the best block of each."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from courses.content_version import cached_until_content_changes
 from courses.graph import measure_depths, natural_key
@@ -93,7 +94,10 @@ def _describe(matches: list[Match], query: Query, closed: Collection[str]) -> li
 
 
 def _pick_block(lines: list[str], html: list[str], query: Query) -> int | None:
-    """Return the first block with the whole query, or else with the most of its words."""
+    """Return a block with the whole query, or else with the most of its words.
+
+    Among those, the first that defines it wins, and then the first that spells it as it was typed.
+    """
     starts = _list_starts(query)
     scores = [
         (
@@ -107,7 +111,10 @@ def _pick_block(lines: list[str], html: list[str], query: Query) -> int | None:
     if not any(best):
         return None
     candidates = [position for position, score in enumerate(scores) if score == best]
-    return next((at for at in candidates if query.name in list_bold_terms(html[at])), candidates[0])
+    typed = re.compile(rf"(?<!\w){re.escape(query.typed)}(?!\w)", re.IGNORECASE)
+    defining = (at for at in candidates if query.name in list_bold_terms(html[at]))
+    as_typed = (at for at in candidates if typed.search(html[at]))
+    return next(chain(defining, as_typed, candidates))
 
 
 def _quote(html: str, query: Query) -> str:

@@ -40,6 +40,7 @@ class Query:
     # The last word as it was typed, which may be the start of a longer one.
     unfinished: str | None
     name: str
+    typed: str
 
     @property
     def terms(self) -> list[str]:
@@ -66,6 +67,7 @@ def read_query(text: str) -> Query:
         [[to_term(word) for word in words] for words, _ in meant],
         None if quoted or len(last) > 1 else to_ascii(last[0]),
         to_name(list_words(text)),
+        " ".join(pieces).strip(),
     )
 
 

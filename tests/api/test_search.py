@@ -86,6 +86,11 @@ def test_a_word_is_found_however_either_side_spells_it(publish, anyone):
         assert find(anyone, query) == []
 
 
+def test_a_block_with_the_word_as_typed_wins_over_another_form_of_it(publish, anyone):
+    publish(lesson("T.1", "Many words.\n", "One word."))
+    assert anyone.all("search/?q=word")[0]["snippet"] == "One word."
+
+
 def test_quotation_marks_ask_for_words_side_by_side(publish, anyone):
     publish(lesson("T.1", "A rule for a chain, a chain."), lesson("T.2", "Use the chain rule."))
     assert find(anyone, '"chain rule"') == find(anyone, "“chain rules”") == ["T.2"]
