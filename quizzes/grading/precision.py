@@ -82,6 +82,11 @@ class Precision(Settings):
 
     def resembles(self, reading: Reading, target: Target) -> bool:
         """Say whether the reading is a fair rounding of a mistake, however strict the question."""
+        # Most mistakes are far from what was typed, and integers show that quickly.
+        typed = reading.value.numerator * target.value.denominator
+        other = target.value.numerator * reading.value.denominator
+        if other and 4 * abs(typed - other) > abs(other):
+            return False
         if is_exact(reading, target):
             return True
         zeros_may_round = self.figures is not None or self.tolerance is not None

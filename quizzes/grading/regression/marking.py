@@ -155,9 +155,7 @@ class Marker:
         yield from mistakes.list_usual(name, problem, in_the_line=False)
         if name not in (*SUMMARIES, *problem.coefficient_names[1:]):
             for line in islice(self._work.mix(problem.coefficient_names), 2):
-                own = cast(Coefficients, line.values)
-                if slips := list(mistakes.slips_in_the_step(name, problem, own)):
-                    yield from mistakes.explain(slips, problem)
+                yield from mistakes.list_after(name, problem, cast(Coefficients, line.values))
         # A right slope rules the wrong lines out as the source of any later value.
         has_right_slope = any(item.from_right_parts for item in self._work.list_typed("slope"))
         if name in problem.coefficient_names or not has_right_slope:

@@ -7,6 +7,7 @@ arithmetic that would turn the learner's value into it.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from math import isqrt
 
 from quizzes.grading.figures import write_short
@@ -100,6 +101,13 @@ def list_usual(name: str, problem: Problem, *, in_the_line: bool) -> Sequence[Mi
         )
         problem.usual_mistakes[name, in_the_line] = explain(list(slips), problem)
     return problem.usual_mistakes[name, in_the_line]
+
+
+@lru_cache(maxsize=500)
+def list_after(name: str, problem: Problem, line: Coefficients) -> Sequence[Mistake]:
+    """Return the mistakes in the last step from a learner's own line, which many will share."""
+    slips = list(slips_in_the_step(name, problem, line))
+    return explain(slips, problem) if slips else ()
 
 
 def slips_in_the_line(name: str, problem: Problem) -> Iterator[Slip]:

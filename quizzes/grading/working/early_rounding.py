@@ -30,16 +30,16 @@ _ANY_MIXTURE = Habit(
 _ROUNDING_DECIMALS = [
     Habit((Rounding(digits, mode=mode),)) for mode in _TIES for digits in (2, 3, 4)
 ]
-_CAREFUL_HABITS = [
+_DECIMAL_HABITS = [
     *_ROUNDING_DECIMALS,
     *(Habit((Rounding(digits, mode=Mode.CUT_OFF),)) for digits in (2, 3, 4)),
-    # Figures lose so much to cancellation that, if rounding each result were optional too, some
-    # choice would lead to almost any value.
-    *(
-        Habit((Rounding(digits, figures=True, mode=mode),), rounds_every_result=True)
-        for mode in _TIES
-        for digits in (3, 4)
-    ),
+]
+# Figures lose so much to cancellation that, if rounding each result were optional too, some
+# choice would lead to almost any value.
+_CAREFUL_HABITS = _DECIMAL_HABITS + [
+    Habit((Rounding(digits, figures=True, mode=mode),), rounds_every_result=True)
+    for mode in _TIES
+    for digits in (3, 4)
 ]
 # This errs so far, and in so many ways, that it is believed only near the true value.
 _CUTTING_FIGURES = [
@@ -47,8 +47,9 @@ _CUTTING_FIGURES = [
 ]
 _ROUGH_HABIT = Habit((), rough=(Rounding(1),))
 
-# How far from the true value is near, as a share of it.
+# As shares of the true value: how far off is near, and how far off leaves no figure of it.
 _NEAR = Fraction(1, 20)
+_WILD = 1
 _MOST_PIECES_A_HABIT = 120
 _MOST_BOUNDS_KEPT = 500
 _LARGEST = 10**300
@@ -78,22 +79,24 @@ def is_rounded_early(
     if carried := [item.value for item in work.carry(name)] if before else []:
         own = tuple((step, tuple(item.value for item in items)) for step, items in before.items())
         search = _Search(work.working, own, name, typed)
-        if search.explains(near=_is_near(value, carried, scale), fits_mistake=fits_mistake):
+        if search.explains(_measure_miss(value, carried, scale), fits_mistake=fits_mistake):
             return True
     # A learner who is sent back may correct an earlier part and leave this one as it was.
-    near = _is_near(value, [work.working.key(name)], scale)
-    if near or all(items[0].from_right_parts for items in before.values()):
-        return _Search(work.working, (), name, typed).explains(near=near, fits_mistake=fits_mistake)
+    all_right = all(items[0].from_right_parts for items in before.values())
+    miss = _measure_miss(value, [work.working.key(name)], scale if all_right else Fraction(0))
+    if all_right or miss <= _NEAR:
+        return _Search(work.working, (), name, typed).explains(miss, fits_mistake=fits_mistake)
     return False
 
 
-def _is_near(value: Fraction, unrounded: Sequence[object], scale: int) -> bool:
-    """Nothing is a share of 0, so there the bound alone decides."""
-    return any(
-        not item or abs(value - item) <= max(abs(item), Fraction(scale)) * _NEAR
+def _measure_miss(value: Fraction, unrounded: Sequence[object], scale: Fraction) -> Fraction:
+    """Return the least gap, as a share. Nothing is a share of 0, so there the bound decides."""
+    gaps = [
+        abs(value - item) / max(abs(item), scale) if item or scale else Fraction(0)
         for item in unrounded
         if isinstance(item, Fraction)
-    )
+    ]
+    return min(gaps, default=Fraction(0))
 
 
 @lru_cache(maxsize=200)
@@ -110,13 +113,15 @@ class _Search:
         self._known = _remember_bounds(working, own, name)
         self._bounds: dict[Habit, Bounds] = {}
 
-    def explains(self, *, near: bool, fits_mistake: bool) -> bool:
+    def explains(self, miss: Fraction, *, fits_mistake: bool) -> bool:
+        near = miss <= _NEAR
         is_inside = self._find_holding(_ANY_MIXTURE, frozenset()) is not None
         if fits_mistake:
             # The mistake is the likelier story, unless a usual habit gives the very same figures.
             habits = _CAREFUL_HABITS if near else _ROUNDING_DECIMALS
             return is_inside and any(map(self._narrow_down, habits))
-        if is_inside and (near or any(map(self._narrow_down, _CAREFUL_HABITS))):
+        habits = _CAREFUL_HABITS if miss <= _WILD else _DECIMAL_HABITS
+        if is_inside and (near or any(map(self._narrow_down, habits))):
             return True
         return any(map(self._narrow_down, [_ROUGH_HABIT, *(_CUTTING_FIGURES if near else ())]))
 

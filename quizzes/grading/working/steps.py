@@ -60,9 +60,9 @@ class Step:
     family: str | None = None
     # If this step is wrongly 0, the later ones take no working, so they earn nothing.
     trivial_at_zero: bool = False
-    # Nearness is a share of the step's value, or of this if it is larger. It is 1 for R², say,
-    # which is no more precise for being small.
-    scale: int = 0
+    # A miss is measured against the step's value, or against this if it is larger. R², say, is
+    # no more precise for being small.
+    scale: Fraction = Fraction(0)
 
     def list_routes(self, use: Use) -> list[Route]:
         return [route for route in self.routes if use in route.use]

@@ -4,6 +4,7 @@ from operator import truediv
 
 import pytest
 
+from benchmarks.rounding import measure
 from quizzes.grading.precision import Precision, Target
 from quizzes.grading.results import AskAgain
 from quizzes.grading.rules import Expected, judge
@@ -122,6 +123,12 @@ def test_any_working_gets_follow_through_and_early_rounding():
     assert mark(se="0.08", t="7.5") == ["wrong", "follow_through"]
     assert mark(t="2.143") == "rounded_early"
     assert mark(t="2.2") == ["wrong"]
+
+
+def test_careful_learners_lose_nothing_and_wrong_slopes_are_seldom_excused():
+    tally = measure("Small integers with a trend", sets=100)
+    assert tally.marked_wrong == []
+    assert tally.excused <= 5
 
 
 def test_feedback_quotes_working_as_it_was_typed():

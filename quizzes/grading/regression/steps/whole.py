@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from operator import add, itemgetter, mul, sub, truediv
 
 from quizzes.grading.regression.fit import Model
@@ -26,9 +26,13 @@ def build_working(problem: Problem) -> Working:
     steps["mse"] = replace(steps["mse"], routes=[*steps["mse"].routes, *shortcuts])
     steps |= _list_r_squared(problem)
     steps |= _list_prediction(problem)
-    if problem.size <= MOST_POINTS_BY_HAND:
-        for at, name in enumerate(_name_residuals(problem)):
-            steps[name] = step(measure(problem, name, names), by_hand(itemgetter(at), "residuals"))
+    by_point = problem.size <= MOST_POINTS_BY_HAND
+    residuals = [f"residual_{at + 1}" for at in range(problem.size if by_point else 0)]
+    for at, name in enumerate(residuals):
+        steps[name] = step(measure(problem, name, names), by_hand(itemgetter(at), "residuals"))
+    # These are differences of terms as large as y, and may themselves be near zero.
+    for name in steps.keys() & {"intercept", "prediction", *residuals}:
+        steps[name] = replace(steps[name], scale=abs(problem.summary("mean_y")) / 10)
 
     def key(name: str) -> Value | None:
         if name == "residuals":
@@ -41,10 +45,6 @@ def build_working(problem: Problem) -> Working:
     return Working(steps, key)
 
 
-def _name_residuals(problem: Problem) -> list[str]:
-    return [f"residual_{point}" for point in range(1, problem.size + 1)]
-
-
 def _has_best_line(problem: Problem) -> bool:
     return problem.model is Model.LINE and problem.given is None and problem.best is not None
 
@@ -54,8 +54,8 @@ def _list_shortcuts_to_mse(problem: Problem, routes: list[Route]) -> Steps:
     if problem.given is not None or problem.best is None:
         return
     size, names = problem.size, problem.coefficient_names
-    totals = [problem.design.total(term, Y) for term in range(len(names))]
-    yield "fitted * y", step(by_hand(lambda *line: dot(line, totals), *names))
+    totals = cache(lambda: [float(problem.design.total(term, Y)) for term in range(len(names))])
+    yield "fitted * y", step(by_hand(lambda *line: dot(line, totals()), *names))
     routes.append(by_hand(lambda whole, part: (whole - part) / size, "total_yy", "fitted * y"))
     if not _has_best_line(problem):
         return
@@ -104,7 +104,7 @@ def _list_r_squared(problem: Problem) -> Steps:
             by_hand(truediv, "explained", "variance_y"),
             by_hand(truediv, "slope * sum_uv", "sum_vv"),
         ]
-    yield "r_squared", Step(routes, scale=1)
+    yield "r_squared", Step(routes, scale=Fraction(1))
 
 
 def _list_prediction(problem: Problem) -> Steps:
