@@ -1,5 +1,3 @@
-import os
-
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
@@ -9,7 +7,7 @@ from tests.support import content
 from tests.support.client import Api
 from tests.support.mail import MailServer
 from tests.support.needs import need_program, need_variable
-from tests.support.site import Site
+from tests.support.site_templates import find_suite_postgres, make_migrated_site
 
 settings.register_profile(
     "seeded",
@@ -74,8 +72,8 @@ def smtp(db, settings, monkeypatch):
 
 @pytest.fixture
 def site(tmp_path):
-    on_postgres = os.environ.get("TEST_DATABASE") == "postgresql"
-    site = Site(tmp_path, os.environ["TEST_POSTGRES_URL"] if on_postgres else None)
+    """An empty site, on the database that the suite is run on."""
+    site = make_migrated_site(tmp_path, find_suite_postgres())
     yield site
     site.close()
 
@@ -84,7 +82,7 @@ def site(tmp_path):
 def production_site(tmp_path):
     """A site on PostgreSQL and Redis."""
     redis_url = need_variable("TEST_REDIS_URL", "a Redis server")
-    site = Site(tmp_path, need_variable("TEST_POSTGRES_URL", "a PostgreSQL server"))
+    site = make_migrated_site(tmp_path, need_variable("TEST_POSTGRES_URL", "a PostgreSQL server"))
     site.environment["REDIS_URL"] = redis_url
     yield site
     site.close()

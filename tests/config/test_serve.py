@@ -5,10 +5,13 @@ import stat
 import pytest
 import requests
 
-from tests.support.site import is_group_gone
+from tests.support.site import Site, is_group_gone
+from tests.support.site_templates import find_suite_postgres
 
 
-def test_the_first_start_alone_prints_a_login_and_ctrl_c_leaves_nothing(site):
+def test_the_first_start_alone_prints_a_login_and_ctrl_c_leaves_nothing(tmp_path, request):
+    site = Site(tmp_path, find_suite_postgres())
+    request.addfinalizer(site.close)
     first = site.serve("--demo", "--workers", "2")
     assert len(site.admin_login[1]) >= 16
     key = (site.home / "secret_key").read_text()

@@ -14,9 +14,18 @@ from django.utils.module_loading import import_string
 from courses.models import Lesson
 from tests.support.client import Api
 
+# Replies that were wrong, and are mended on purpose. The guest's undone rating no longer counts.
+MENDED = {
+    "0.1.0": [
+        "progress/activity/.results[1].answers: 3 became 2",
+        "progress/activity/.results[1].right: 2 became 1",
+    ]
+}
+
 
 def check_site(release):
     record = json.loads(Path(release, "record.json").read_text())
+    record["mended"] = MENDED.get(Path(release).name, [])
     setup_test_environment()
     with time_machine.travel(record["moment"]):
         check_replies(record)
@@ -35,7 +44,7 @@ def check_replies(record):
     for reply in record["replies"]:
         now = Api(reply["token"]).get(reply["path"])
         changes += list_changes(reply["body"], now, reply["path"])
-    assert not changes, "\n".join(changes)
+    assert changes == record["mended"], "\n".join(changes)
 
 
 def list_changes(old, new, where):
@@ -53,6 +62,7 @@ def check_staff_pages(record):
     author = Client()
     author.cookies["sessionid"] = record["session"]
     lesson = Lesson.objects.get(code="T.1")
+    assert list(Lesson.objects.filter(proposed=True)) == [lesson]
     assert (
         "A paragraph that waits." in author.get(f"/admin/courses/lesson/{lesson.pk}/change/").text
     )
