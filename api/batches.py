@@ -74,7 +74,8 @@ def _read(item: Any) -> Submission | Exception:
     try:
         return Submission(**validate(SubmissionSerializer, item))
     except (Refusal, serializers.ValidationError) as error:
-        return error
+        # Its traceback would keep the whole upload in memory until the next garbage collection.
+        return error.with_traceback(None)
 
 
 def _find_id(sent: object) -> str | None:

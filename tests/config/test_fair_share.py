@@ -120,6 +120,9 @@ def test_one_learners_queue_of_costly_batches_lets_another_upload(served, hold):
     own = {"answers": [crowd.write_answer(served.question, RIGHT)]}
     assert served.call("answers/batch/", own, served.guest()).json()["results"][0]["status"] == 201
     assert len(list_unanswered(queue)) >= 4
+    first, *_ = select.select(queue, [], [], served.timeout)[0]
+    assert read_reply(first)[1]["results"][0]["status"] == 422
+    assert read_peak_mib(*list_children(served.server)) < 200
 
 
 def test_marking_stops_when_its_sender_has_gone(served):
