@@ -147,6 +147,8 @@ def submit_answers(
             new[submission.id] = _prepare(learner, submission, get_corrections)
             first_positions[submission.id] = position
         except (Refusal, Malformed, AskAgain) as error:
+            # These hold all that the marking computed: 100 MB for a thousand formulas.
+            error.__traceback__ = error.__cause__ = error.__context__ = None
             rejections[position] = error
     refusal = None
     try:
