@@ -48,7 +48,7 @@ class PartMarkSerializer(Serializer):
     ticks = serializers.DictField(
         child=serializers.ChoiceField([Verdict.RIGHT.value, Verdict.WRONG.value]),
         required=False,
-        help_text="Where several choices can be ticked: the verdict on each tick, by its key.",
+        help_text="The verdict on each choice ticked among several, or each item matched, by key.",
     )
 
 

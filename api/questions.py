@@ -3,15 +3,10 @@
 from rest_framework import serializers
 
 from api.base import Serializer
-from courses.markup.readable import to_readable_text
-from quizzes.grading.kinds.base import Option
 from quizzes.grading.kinds.registry import KINDS
 from quizzes.variants import Shown
 
-INPUTS = [
-    *("number", "numbers", "line", "formula", "text", "essay"),
-    *("choice", "choices", "rating", "rubric", "step", "prediction"),
-]
+INPUTS = sorted({name for kind in KINDS.values() for name in kind.inputs})
 
 
 class LessonLinkSerializer(Serializer):
@@ -30,10 +25,7 @@ class PartSerializer(Serializer):
 class OptionSerializer(Serializer):
     key = serializers.CharField()
     html = serializers.CharField()
-    text = serializers.SerializerMethodField()
-
-    def get_text(self, option: Option) -> str:
-        return to_readable_text(option.html)
+    text = serializers.CharField()
 
 
 class QuestionSerializer(Serializer):
@@ -43,9 +35,9 @@ class QuestionSerializer(Serializer):
     variant = serializers.CharField(source="variant.name")
     lesson = LessonLinkSerializer(help_text="The lesson that teaches it.")
     prompt_html = serializers.CharField(source="variant.prompt_html")
-    parts = PartSerializer(many=True, source="variant.face.parts")
-    choices = OptionSerializer(many=True, source="variant.face.choices")
-    data = serializers.DictField(source="variant.face.data", allow_null=True)  # type: ignore[assignment]
+    parts = PartSerializer(many=True, source="variant.display.parts")
+    choices = OptionSerializer(many=True, source="variant.display.choices")
+    data = serializers.DictField(source="variant.display.data_json", allow_null=True)  # type: ignore[assignment]
     stars = serializers.IntegerField(source="variant.kind.stars", allow_null=True)
     hint_count = serializers.SerializerMethodField()
 

@@ -7,41 +7,13 @@ from api.base import LearnerView, Serializer
 from quizzes.runs import resume_run
 
 
-class PositionSerializer(Serializer):
-    slope = serializers.CharField()
-    intercept = serializers.CharField()
-    loss = serializers.CharField()
-
-
-class GradientSerializer(Serializer):
-    slope = serializers.CharField()
-    intercept = serializers.CharField()
-
-
-class PlayedStepSerializer(Serializer):
-    step = serializers.IntegerField()
-    correct = serializers.BooleanField()
-    before = PositionSerializer()
-    gradient = GradientSerializer()
-    after = PositionSerializer()
-
-
-class NextStepSerializer(Serializer):
-    step = serializers.IntegerField()
-    ask = serializers.ChoiceField(["slope", "intercept", "loss"])
-    label = serializers.CharField()  # type: ignore[assignment]
-    choices = serializers.ListField(child=serializers.CharField(), allow_null=True)
-    precision = serializers.CharField(allow_null=True)
-    before = PositionSerializer()
-
-
 class RunSerializer(Serializer):
     variant = serializers.CharField()
     answered = serializers.IntegerField()
     of = serializers.IntegerField()
     right = serializers.IntegerField()
-    played = PlayedStepSerializer(many=True)
-    next = NextStepSerializer(allow_null=True)
+    played = serializers.ListField(child=serializers.DictField())
+    next = serializers.DictField(allow_null=True)
 
 
 class RunView(LearnerView):

@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import admin
+from django.contrib.admin.views.main import ChangeList
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -13,15 +14,16 @@ from django.utils.text import Truncator
 from accounts.admin_permissions import ReadOnly
 from accounts.models import Learner
 from quizzes.admin_paging import CappedPaginator
-from quizzes.inspection import STYLESHEETS, draw_answer, write_response
+from quizzes.inspection import STYLESHEETS, describe_answer, draw_answer
 from quizzes.log import list_marked, select_latest_mark
 from quizzes.models import Answer, Question
+from quizzes.variants import load_variants
 
 
 @admin.register(Answer)
 class AnswerAdmin(ReadOnly, admin.ModelAdmin[Answer]):
     list_display = ["received_at", "learner", "lesson", "question", "typed", "correct"]
-    list_select_related = ["learner", "question__lesson"]
+    list_select_related = ["learner", "question__lesson", "variant"]
     search_fields = ["question__key"]
     search_help_text = (
         "In full: an e-mail address, “guest 12”, a question's key, a lesson's code, "
@@ -43,6 +45,12 @@ class AnswerAdmin(ReadOnly, admin.ModelAdmin[Answer]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Answer]:
         return super().get_queryset(request).annotate(is_correct=select_latest_mark("correct"))
+
+    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
+        listing = super().get_changelist_instance(request)
+        # Each row is described by its variant. This loads them all in one query.
+        load_variants(answer.variant.name for answer in listing.result_list)
+        return listing
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Answer], search_term: str
@@ -78,7 +86,7 @@ class AnswerAdmin(ReadOnly, admin.ModelAdmin[Answer]):
         return answer.question.lesson.code
 
     def typed(self, answer: Answer) -> str:
-        return Truncator(write_response(answer.response)).chars(100)
+        return Truncator(describe_answer(answer)).chars(100)
 
     @admin.display(boolean=True)
     def correct(self, answer: Answer) -> bool:

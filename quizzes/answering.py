@@ -77,7 +77,8 @@ class Receipt:
 
     @property
     def follow_up(self) -> Mapping[str, object] | None:
-        return self.variant.kind.follow_up(self.response)
+        follow_up = self.variant.kind.follow_up(self.response)
+        return None if follow_up is None else follow_up.to_json()
 
 
 Rejection = Refusal | Malformed | AskAgain
@@ -194,7 +195,7 @@ def _mark(
 ) -> tuple[NewMark, Receipt]:
     shown = find_variant(question_id, variant_name)
     # What is marked is what gets stored, so that a regrade reads the very same response.
-    response = shown.kind.remove_padding(response)
+    response = shown.kind.check_response(response)
     variant, marking = mark_at_best(shown, response, get_corrections)
     mark = build_mark(variant, marking)
     return mark, Receipt(answer_id, mark.correct, mark.score, mark.parts, variant, response)

@@ -8,8 +8,9 @@ from django.db.models import QuerySet
 
 from courses.content_version import cached_until_content_changes
 from courses.markup.html import to_plain_text
-from quizzes.grading.kinds.base import Kind, Response
+from quizzes.grading.kinds.base import Kind
 from quizzes.grading.kinds.registry import KINDS
+from quizzes.grading.responses import CheckedResponse
 from quizzes.grading.results import AskAgain, Malformed, Marking
 from quizzes.models import Edit, Question, QuestionRevision
 from quizzes.variants import LoadedVariant
@@ -20,8 +21,8 @@ Corrections = Mapping[int, QuestionRevision]
 
 def describe_edit(before: QuestionRevision, after: QuestionRevision) -> Edit:
     """Return the unsaved record of `after` going live in the place of `before`."""
-    old, new = _load_kind(before), _load_kind(after)
-    same_data = before.kind == after.kind and old.describe_data() == new.describe_data()
+    old, new = load_kind(before), load_kind(after)
+    same_data = before.kind == after.kind and new.asks_the_same_as(old)
     return Edit(
         question_id=after.question_id,
         before=before,
@@ -77,7 +78,7 @@ def load_corrections() -> Corrections:
 
 def mark_at_best(
     variant: LoadedVariant,
-    response: Response,
+    response: CheckedResponse,
     get_corrections: Callable[[], Corrections] = load_corrections,
 ) -> tuple[LoadedVariant, Marking]:
     """Mark against what was shown or, if its key was corrected since and that is better, that."""
@@ -100,5 +101,5 @@ def mark_at_best(
     return variant, marking
 
 
-def _load_kind(revision: QuestionRevision) -> Kind:
+def load_kind(revision: QuestionRevision) -> Kind:
     return KINDS[revision.kind].model_validate(revision.settings)

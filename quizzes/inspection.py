@@ -1,55 +1,64 @@
-"""Draws questions and answers for the admin: as the learner met them, and with their keys."""
-
-from collections.abc import Mapping
-from dataclasses import dataclass
+"""Questions and answers for staff: as the learner met them, and with their keys."""
 
 from django.template.loader import render_to_string
 
-from quizzes.grading.kinds.descent import DescentKind
+from quizzes.grading.display import Option
+from quizzes.grading.posing import PosedVariant
+from quizzes.grading.responses import Response
 from quizzes.models import Answer, Mark, QuestionRevision
-from quizzes.variants import LoadedVariant
+from quizzes.variants import LoadedVariant, load_variants
 
 STYLESHEETS = {"all": ["web/lesson.css", "quizzes/staff.css"]}
 
 
-@dataclass(frozen=True)
-class _Box:
-    label: str
-    precision: str | None
-    typed: str
+def describe_answer(answer: Answer) -> str:
+    """Return what was sent, as a line of plain text."""
+    return _load_variant(answer).kind.describe_response(answer.response)
 
 
-def write_response(response: Mapping[str, object]) -> str:
-    return "; ".join(f"{name}: {_write_value(value)}" for name, value in response.items())
+def describe_for_control(
+    variant: PosedVariant, response: Response | None = None
+) -> dict[str, object]:
+    """Return what a JavaScript control needs to draw a question, and any response to it."""
+    kind = variant.kind
+    display = variant.display if response is None else kind.show_before(response, variant.name)
+    question = {
+        "kind": variant.kind_name,
+        "variant": variant.name,
+        "parts": [vars(part) for part in display.parts],
+        "choices": list(map(_write_option, display.choices)),
+        "data": display.data_json,
+    }
+    rubric = list(map(_write_option, kind.list_rubric()))
+    return {"question": question, "rubric": rubric, "response": response}
 
 
 def draw_question(revision: QuestionRevision, *, key_open: bool = True) -> str:
     """Return the question with the author's numbers, and its solution."""
-    variant = LoadedVariant(revision.variants.get(number=0))
-    context = _describe(variant, {}) | {"solution": variant.write_solution(), "key_open": key_open}
-    return render_to_string("quizzes/question.html", context)
+    context = _build_context(LoadedVariant(revision.variants.get(number=0)), None)
+    return render_to_string("quizzes/question.html", context | {"key_open": key_open})
 
 
 def draw_answer(answer: Answer) -> str:
     """Return the variant that was shown, what was sent, and every mark that it has had."""
-    variant = LoadedVariant(answer.variant)
     marks = Mark.objects.filter(answer=answer).select_related("revision").order_by("-pk")
-    context = {"answer": answer, "marks": marks, "solution": variant.write_solution()}
-    return render_to_string("quizzes/answer.html", _describe(variant, answer.response) | context)
+    context = {"answer": answer, "marks": marks, "sent": describe_answer(answer)}
+    shown = _build_context(_load_variant(answer), answer.response)
+    return render_to_string("quizzes/answer.html", shown | context)
 
 
-def _describe(variant: LoadedVariant, response: Mapping[str, object]) -> dict[str, object]:
-    labels = {part.name: part.label for part in variant.face.parts}
-    if response and isinstance(variant.kind, DescentKind):
-        posed = variant.kind.pose(variant.kind.take_step_number(response)) or {}
-        labels["prediction"] = str(posed["label"])
-    boxes = [
-        _Box(labels[part.name], part.precision, _write_value(response.get(part.name, "")))
-        for part in variant.face.parts
-        if part.name != "choice"
-    ]
-    return {"variant": variant, "boxes": boxes, "chosen": response.get("choice", ())}
+def _load_variant(answer: Answer) -> LoadedVariant:
+    name = answer.variant.name
+    return load_variants([name])[name]
 
 
-def _write_value(value: object) -> str:
-    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+def _build_context(variant: LoadedVariant, response: Response | None) -> dict[str, object]:
+    return {
+        "variant": variant,
+        "for_control": describe_for_control(variant, response),
+        "solution": variant.write_solution(),
+    }
+
+
+def _write_option(option: Option) -> dict[str, str]:
+    return {"key": option.key, "html": option.html, "text": option.text}

@@ -7,7 +7,8 @@ from http import HTTPStatus
 from accounts.models import Learner
 from common.refusal import Refusal
 from quizzes.events import log_event
-from quizzes.grading.kinds.base import Option, Response
+from quizzes.grading.display import Option
+from quizzes.grading.responses import Response
 from quizzes.models import Event
 from quizzes.variants import LoadedVariant
 
@@ -44,7 +45,7 @@ def reveal_solution(
 ) -> Revealed:
     """Return the solution, drawn beside the given response or else the learner's latest."""
     if learner:
-        draft = variant.kind.take_draft(variant.kind.remove_padding(response or {}))
+        draft = variant.kind.take_draft(response or {})
         detail = {"draft": draft} if draft else {}
         log_event(learner, Event.Kind.SOLUTION, question_id=variant.question_id, detail=detail)
         if response is None:

@@ -1,13 +1,14 @@
 """How far a learner has come in a run of predictions."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
 
 from accounts.models import Learner
 from common.refusal import Refusal
-from quizzes.grading.kinds.descent import DescentKind
+from quizzes.grading.responses import Response
 from quizzes.log import list_marked
-from quizzes.variants import show_questions
+from quizzes.variants import LoadedVariant, show_questions
 
 
 @dataclass(frozen=True)
@@ -22,22 +23,20 @@ class RunSoFar:
 
 def resume_run(learner: Learner, question_id: int) -> RunSoFar:
     shown = show_questions({question_id: 0}).get(question_id)
-    kind = shown.variant.kind if shown else None
-    if shown is None or not isinstance(kind, DescentKind):
+    run = shown.variant.kind.resume(_read_answers(learner, shown.variant)) if shown else None
+    if shown is None or run is None:
         raise Refusal(
             "not_found",
             "No descent question has this id.",
             field="question",
             status=HTTPStatus.NOT_FOUND,
         )
-    answers = learner.answers.filter(question=question_id, variant=shown.variant.id)
-    # Once a step has played its outcome is known, so only the first prediction counts.
-    first: dict[int, bool] = {}
+    played = [step.to_json() for step in run.played]
+    upcoming = None if run.next is None else run.next.to_json()
+    return RunSoFar(shown.variant.name, len(played), run.of, run.right, played, upcoming)
+
+
+def _read_answers(learner: Learner, variant: LoadedVariant) -> Iterator[tuple[Response, bool]]:
+    answers = learner.answers.filter(question=variant.question_id, variant=variant.id)
     for item in list_marked(list(answers.order_by("answered_at", "id"))):
-        first.setdefault(kind.take_step_number(item.answer.response), item.mark.correct)
-    upcoming = next(number for number in range(1, len(first) + 2) if number not in first)
-    played = [kind.play(number) | {"correct": first[number]} for number in range(1, upcoming)]
-    right = sum(first[number] for number in range(1, upcoming))
-    return RunSoFar(
-        shown.variant.name, len(played), len(kind.steps), right, played, kind.pose(upcoming)
-    )
+        yield item.answer.response, item.mark.correct

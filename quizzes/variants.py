@@ -3,14 +3,14 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from http import HTTPStatus
 
 from common.refusal import Refusal
 from courses.catalogue import LessonLink
 from courses.content_version import cached_until_content_changes
-from quizzes.grading.kinds.base import Face, Kind, Response
-from quizzes.grading.kinds.registry import KINDS
+from quizzes.grading.posing import PosedVariant, QuestionTexts
+from quizzes.grading.responses import CheckedResponse
 from quizzes.grading.results import Marking
 from quizzes.models import Question, QuestionRevision, Variant
 
@@ -18,35 +18,18 @@ _MOST_CACHED_VARIANTS = 2000
 _LONGEST_CACHED_RESPONSE = 300
 
 
-class LoadedVariant:
+class LoadedVariant(PosedVariant):
     def __init__(self, variant: Variant, revision: QuestionRevision | None = None) -> None:
         revision = revision or variant.revision
+        written = QuestionTexts(revision.prompt_html, revision.hints_html, revision.solution_html)
+        super().__init__(variant.name, revision.kind, revision.settings, written, variant.changes)
         self._row = variant
         self.id = variant.pk
-        self.name = variant.name
         self.number = variant.number
         self.revision_id = revision.pk
         self.question_id = revision.question_id
         self.key = variant.revision.question.key
-        self.kind_name = revision.kind
-        self.hints_html: list[str] = revision.hints_html
-        self._settings = revision.settings | variant.changes
-        self._prompt_html = revision.prompt_html
-        # The author's solution is written for their own numbers, so other variants leave it out.
-        self._solution_html = "" if variant.changes else revision.solution_html
         self._rekeyed: dict[int, LoadedVariant] = {}
-
-    @cached_property
-    def kind(self) -> Kind:
-        return KINDS[self.kind_name].model_validate(self._settings)
-
-    @cached_property
-    def face(self) -> Face:
-        return self.kind.show(seed=self.name)
-
-    @cached_property
-    def prompt_html(self) -> str:
-        return f"{self._prompt_html}\n{self.face.given_html}".strip()
 
     def under(self, revision: QuestionRevision) -> "LoadedVariant":
         """Return this variant's numbers, to be marked against another revision's key."""
@@ -56,23 +39,20 @@ class LoadedVariant:
             self._rekeyed[revision.pk] = LoadedVariant(self._row, revision)
         return self._rekeyed[revision.pk]
 
-    def mark(self, response: Response) -> Marking:
+    def mark(self, response: CheckedResponse) -> Marking:
         """Raises Malformed or AskAgain."""
         text = json.dumps(response)
         return (
             _mark_cached(self, text)
             if len(text) <= _LONGEST_CACHED_RESPONSE
-            else self.kind.mark(response)
+            else self.kind.mark_checked(response)
         )
-
-    def write_solution(self, response: Response | None = None) -> str:
-        return f"{self._solution_html}\n{self.kind.write_solution(response)}".strip()
 
 
 @lru_cache(maxsize=2000)
 def _mark_cached(variant: LoadedVariant, response: str) -> Marking:
     """Worth caching, because most learners send one of the same few responses."""
-    return variant.kind.mark(json.loads(response))
+    return variant.kind.mark_checked(json.loads(response))
 
 
 @dataclass(frozen=True)

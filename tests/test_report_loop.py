@@ -50,7 +50,7 @@ def test_a_report_leads_to_a_corrected_mark_and_a_reply(site, page, tmp_path):
     page.get_by_role("button", name="Log in").click()
     page.get_by_role("link", name="Reports", exact=True).click()
     page.get_by_role("link", name="<b>Surely</b> this is 7?").click()
-    expect(page.locator(".as-shown .typed")).to_have_text("14/2")
+    expect(page.locator(".as-shown").get_by_label("Answer")).to_have_value("14/2")
     expect(page.locator(".as-shown math")).to_contain_text("3+4")
     report_page = page.url
 

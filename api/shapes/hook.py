@@ -1,9 +1,10 @@
 """Types the fields that serializers pass through untouched, since lessons and kinds shape them."""
 
+from http import HTTPStatus
 from typing import Any
 
 from api.shapes.blocks import describe_blocks
-from api.shapes.kinds import describe_responses, split_by_kind
+from api.shapes.kinds import describe_kinds, split_by_kind
 from api.shapes.pieces import (
     INTEGER,
     TEXT,
@@ -24,6 +25,8 @@ _FIELDS = {
         ["GradeRequest", "SubmissionRequest", "RevealRequest", "LoggedAnswer"],
     ),
     "follow_up": (or_null(refer_to("FollowUp")), ["Mark", "Receipt"]),
+    "played": (list_of(refer_to("PlayedStep")), ["Run"]),
+    "next": (or_null(refer_to("NextStep")), ["Run"]),
     "results": (list_of({"oneOf": [refer_to("Kept"), refer_to("Refused")]}), ["Outcomes"]),
 }
 
@@ -37,12 +40,18 @@ def type_loose_fields(result: dict[str, Any], **_: object) -> dict[str, Any]:
             fields[field] = explained(shape, said) if said else shape
     for name in ("Question", "BundledQuestion"):
         shapes |= split_by_kind(name, shapes[name])
-    step = shapes["PlayedStep"]["properties"]
-    shapes |= describe_blocks() | describe_responses()
+    generated = describe_blocks() | describe_kinds()
+    if taken := generated.keys() & shapes.keys():
+        raise TypeError(f"Two components of the schema are called {min(taken)}. Rename one.")
+    shapes |= generated
     shapes |= {
-        "Step": record({name: shape for name, shape in step.items() if name != "correct"}),
         "Kept": extend(shapes["Receipt"], status=INTEGER | {"enum": [200, 201]}),
-        "Refused": extend(shapes["Problem"], id=explained(or_null(TEXT), "As it was sent.")),
+        "Refused": extend(
+            shapes["Problem"],
+            id=explained(or_null(TEXT), "As it was sent."),
+            # Listed, so that a client's types can tell the two outcomes apart by it.
+            status=INTEGER | {"enum": [status.value for status in HTTPStatus if status >= 400]},
+        ),
         # A model's defaults make its fields optional, but a reply has them all.
         "Me": record(shapes["Me"]["properties"]),
     }

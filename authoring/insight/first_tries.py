@@ -10,11 +10,12 @@ from functools import cache
 from authoring.insight.items import QuestionSums, Slip
 from authoring.insight.logs import Attempt, Log
 from authoring.insight.syllabus import Syllabus
+from courses.digest import digest_of
 from quizzes.grading.results import Verdict
 from quizzes.models import Variant
 
 _NUMBER = re.compile(r"-?\d{1,30}(\.\d{1,30}|/[1-9]\d{0,29})?", re.ASCII)
-_LONGEST_READING = 120
+_LONGEST_READING = 400
 
 
 class FirstTries:
@@ -63,11 +64,11 @@ class FirstTries:
         for name, part in json.loads(parts).items():
             if part["verdict"] == Verdict.WRONG:
                 label = f"step {step}" if step else name
-                read_as = part["read_as"][:_LONGEST_READING]
+                read_as = part["read_as"]
                 value = Fraction(read_as) if _NUMBER.fullmatch(read_as) else read_as.casefold()
-                identity = f"{variant} {label} {value}"
+                identity = digest_of(f"{variant} {label} {value}")[:20]
                 mistakes = part["mistake"], tuple(part["candidates"])
-                slips.append(Slip(identity, label, read_as, variant, *mistakes))
+                slips.append(Slip(identity, label, read_as[:_LONGEST_READING], variant, *mistakes))
         return slips
 
 

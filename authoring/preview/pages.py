@@ -17,7 +17,7 @@ from authoring.storing import describe_site
 from courses.forms.merging import find_conflict
 from courses.markup.html import fill_question_slots
 from courses.models import Lesson
-from quizzes.grading.kinds.registry import KINDS
+from quizzes.corrections import load_kind
 from quizzes.models import Question
 
 
@@ -73,7 +73,7 @@ def _render_question(item: ParsedQuestion, log: FaultLog) -> str:
     if question is None:
         return ""
     try:
-        trial = prepare_trial(question.key, question.kind_name, question.kind)
+        trial = prepare_trial(question)
     except ValueError as error:
         log.error(item.line, str(error))
         return question.prompt_html
@@ -87,6 +87,6 @@ def _borrow(item: BorrowedQuestion) -> OwnQuestion | None:
     if question is None:
         return None
     revision = question.live or question.revisions.latest("number")
-    kind = KINDS[revision.kind].model_validate(revision.settings)
+    kind = load_kind(revision)
     wording = revision.prompt_html, tuple(revision.hints_html), revision.solution_html
     return OwnQuestion(item.line, item.key, revision.kind, kind, *wording)

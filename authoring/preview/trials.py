@@ -7,10 +7,13 @@ from html import escape
 
 from django.core.signing import Signer
 
-from authoring.preview.keys import NamedMistake, list_keys, list_mistakes
-from quizzes.grading.kinds.base import Face, Kind, Option, Response
+from authoring.parsing.questions import OwnQuestion
+from quizzes.grading.answer_keys import KeyEntry, NamedMistake
 from quizzes.grading.kinds.registry import KINDS
+from quizzes.grading.posing import PosedVariant, QuestionTexts
+from quizzes.grading.responses import Response
 from quizzes.grading.results import AskAgain, Malformed
+from quizzes.inspection import describe_for_control
 
 _SALT = "authoring.preview"
 
@@ -19,35 +22,43 @@ _SALT = "authoring.preview"
 class Trial:
     # The settings, signed because they hold HTML that is trusted to have been sanitised.
     token: str
-    face: Face
-    rubric: list[Option]
-    keys: list[tuple[str, str]]
+    variant: PosedVariant
+    for_control: dict[str, object]
+    key: list[KeyEntry]
     mistakes: list[NamedMistake]
     solution_html: str
     variant_count: int
 
 
-def prepare_trial(key: str, kind_name: str, kind: Kind) -> Trial:
+def prepare_trial(question: OwnQuestion) -> Trial:
     """Raises ValueError if no variants can be drawn."""
-    return _prepare(key, kind_name, kind.model_dump_json(exclude_defaults=True))
+    settings = question.kind.model_dump_json(exclude_defaults=True)
+    written = QuestionTexts(question.prompt_html, question.hints_html, question.solution_html)
+    return _prepare(question.key, question.kind_name, settings, written)
 
 
 # Most of a lesson's questions are the same from one keystroke to the next.
 @lru_cache(maxsize=200)
-def _prepare(key: str, kind_name: str, settings: str) -> Trial:
-    kind = KINDS[kind_name].model_validate(json.loads(settings))
+def _prepare(key: str, kind_name: str, settings: str, written: QuestionTexts) -> Trial:
+    variant = PosedVariant(key, kind_name, json.loads(settings), written, changes={})
     return Trial(
         token=Signer(salt=_SALT).sign_object([kind_name, settings], compress=True),
-        face=kind.show(seed=key),
-        rubric=list(kind.list_rubric()),
-        keys=list_keys(kind),
+        variant=variant,
+        for_control=describe_for_control(variant),
+        key=variant.kind.list_key(),
         mistakes=[
             replace(item, feedback_html=item.feedback_html.replace("{yours}", escape(item.answer)))
-            for item in list_mistakes(kind)
+            for item in variant.kind.list_mistakes()
         ],
-        solution_html=kind.write_solution(None),
-        variant_count=len(kind.draw_variants(seed=key)),
+        solution_html=variant.write_solution(),
+        variant_count=_count_variants(key, kind_name, settings),
     )
+
+
+# Drawing is slow, and typing in a prompt doesn't change it.
+@lru_cache(maxsize=200)
+def _count_variants(key: str, kind_name: str, settings: str) -> int:
+    return len(KINDS[kind_name].model_validate(json.loads(settings)).draw_variants(seed=key))
 
 
 def mark_trial(token: str, response: Response) -> dict[str, object]:
@@ -60,8 +71,10 @@ def mark_trial(token: str, response: Response) -> dict[str, object]:
         return {"faults": [asdict(fault) for fault in error.faults]}
     except Malformed as error:
         return {"faults": [asdict(error.fault)]}
+    follow_up = kind.follow_up(response)
     return {
         "correct": marking.correct,
         "score": float(marking.score),
         "parts": {name: asdict(part) for name, part in marking.parts.items()},
+        "follow_up": None if follow_up is None else follow_up.to_json(),
     }

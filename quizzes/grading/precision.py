@@ -11,6 +11,7 @@ from pydantic import Field, field_validator, model_validator
 
 from quizzes.grading.fields import Settings, read_exact
 from quizzes.grading.figures import leading_place, unit, write_plain
+from quizzes.grading.roles import KEY
 from quizzes.grading.typed.numbers import Reading
 
 FEWEST_FIGURES = 2
@@ -25,6 +26,8 @@ _NOISE_AT_ZERO = Fraction(1, 10**11)
 _SINGLE_FIGURES = 7
 _SINGLE_FIGURES_AT_ZERO = 5
 _MOST_SINGLE_NOISE_AT_ZERO = Fraction(1, 10**4)
+
+_Figures = Annotated[int, Field(ge=FEWEST_FIGURES, le=15)] | Literal["exact"]
 
 
 class Fit(Enum):
@@ -45,8 +48,8 @@ class Precision(Settings):
     """The settings shared by every kind that asks for numbers."""
 
     # Left out, it is FEWEST_FIGURES, but a whole number has to be right down to its units.
-    figures: Annotated[int, Field(ge=FEWEST_FIGURES, le=15)] | Literal["exact"] | None = None
-    tolerance: str | None = None
+    figures: Annotated[_Figures | None, KEY] = None
+    tolerance: Annotated[str | None, KEY] = None
 
     @field_validator("tolerance")
     @classmethod

@@ -1,7 +1,7 @@
 """What marking gives back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from fractions import Fraction
 
@@ -31,6 +31,12 @@ class PartMark:
     candidates: tuple[str, ...] = ()
     feedback: str | None = None
     feedback_html: str | None = None
+
+
+@dataclass(frozen=True)
+class TicksMark(PartMark):
+    # The verdict on each choice that was ticked, or each item that was matched, by its key.
+    ticks: Mapping[str, Verdict] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 import json
 from dataclasses import dataclass
 
-from quizzes.inspection import write_response
+from quizzes.corrections import load_kind
+from quizzes.inspection import describe_answer
 from quizzes.models import Answer, Edit, Question, QuestionRevision
 from quizzes.regrading.tally import Movement, Tally
 
@@ -57,15 +58,14 @@ def list_question_counts(tally: Tally) -> list[QuestionCount]:
 
 
 def list_examples(movement: Movement) -> list[Example]:
-    answers = Answer.objects.filter(pk__in=movement.examples.values()).select_related("question")
-    return [Example(answer, write_response(answer.response)) for answer in answers]
+    answers = Answer.objects.filter(pk__in=movement.examples.values()).select_related(
+        "question", "variant"
+    )
+    return [Example(answer, describe_answer(answer)) for answer in answers]
 
 
 def _flatten_settings(revision: QuestionRevision) -> dict[str, str]:
-    settings = {"kind": revision.kind, **revision.settings}
-    for choice in settings.pop("choices", ()):
-        own = {"correct": False} | choice
-        settings |= {f"choice {choice['key']}: {name}": value for name, value in own.items()}
+    settings = {"kind": revision.kind, **load_kind(revision).list_settings()}
     return {
         name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         for name, value in settings.items()

@@ -5,6 +5,8 @@ from tests.support.content import FOUR_POINTS, lesson, question
 
 _FIT = "kind: least_squares\n"
 _CHOICES = "choices: [{key: a, text: A, correct: true}, {key: b, text: B, feedback: Not $b$.}]"
+_ITEMS = "items: [{key: a, text: Subtract}, {key: b, text: Square}, {key: c, text: Average}]"
+_PAIRS = "pairs: [{key: 1, text: Line, with: $x$}, {key: 2, text: Parabola, with: $x^2$}]"
 SETTINGS = {
     "line": f"{_FIT}{FOUR_POINTS}\nfresh: true",
     "typed-line": f"{_FIT}{FOUR_POINTS}\nask: [line, residuals, prediction]\nat: 5\nstars: 2",
@@ -19,6 +21,8 @@ SETTINGS = {
     "text": "kind: text\nanswer: least squares",
     "one": f"kind: choice\n{_CHOICES}",
     "several": f"kind: choice\nmultiple: true\n{_CHOICES}",
+    "order": f"kind: order\n{_ITEMS}\ndistractors: [Guess]",
+    "match": f"kind: match\n{_PAIRS}\ndistractors: [$x^3$]",
     "recall": "kind: recall",
     "rated": "kind: explain",
     "ticked": "kind: explain\nrubric: [{key: squares, text: Squares}]",

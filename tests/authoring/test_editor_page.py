@@ -21,8 +21,8 @@ def test_an_author_opens_a_block_sees_a_fault_tries_a_question_and_saves(site, p
 
     for label, typed in {"Slope": "3/4", "Intercept": "1", "Mean squared error": "1/2"}.items():
         asked.get_by_role("textbox", name=label).fill(typed)
-    asked.get_by_role("button", name="Try it").click()
-    expect(asked.locator("[data-part=slope] .mark")).to_contain_text("Wrong")
+    asked.get_by_role("button", name="Check").click()
+    expect(asked.locator(".part").first).to_contain_text("Not right")
     expect(asked.locator(".key")).to_contain_text("Slope: 0.5")
 
     source = text.input_value()

@@ -1,9 +1,7 @@
 // The inside of the preview's frame. The editor drives it through `window.preview`.
 
+import { StaffCard } from "../web/questions/staff-card.js";
 import { mountWidget } from "../web/widgets/index.js";
-
-const LISTS = ["choice", "choices", "rubric"];
-const VERDICTS = { right: "Right", wrong: "Wrong", follow_through: "Follows through" };
 
 const main = document.querySelector("main");
 // What each element was built from. One that hasn't changed keeps its tries and open folds.
@@ -32,6 +30,11 @@ function show({ html, widgets, block_lines }) {
     if (main.children[at] !== element) main.insertBefore(element, main.children[at] ?? null);
     if (widget) mountWidget(element, widget);
   });
+  for (const area of main.querySelectorAll("[data-token]")) {
+    if (area.querySelector(".for-control")) continue;
+    const solution = area.querySelector(".solution-for-staff").innerHTML;
+    new StaffCard(area, { solution, mark: (response) => editor.mark(area.dataset.token, response) });
+  }
 }
 
 function reveal(line) {
@@ -43,40 +46,6 @@ function reveal(line) {
   if (box && (box.bottom < 40 || box.top > innerHeight * 0.7)) scrollBy(0, box.top - innerHeight / 6);
 }
 
-function showMark(fieldset, style, heading, detail, html) {
-  const mark = fieldset.querySelector(".mark");
-  mark.className = `mark ${style}`;
-  mark.innerHTML = html ?? "";
-  mark.prepend(Object.assign(document.createElement("strong"), { textContent: heading }), ` ${detail} `);
-}
-
-async function tryQuestion(form) {
-  const data = new FormData(form);
-  const parts = new Map([...form.querySelectorAll("fieldset")].map((item) => [item.dataset.part, item]));
-  const response = {};
-  for (const [name, fieldset] of parts) {
-    response[name] = LISTS.includes(fieldset.dataset.input) ? data.getAll(name) : data.get(name);
-    fieldset.querySelector(".mark").replaceChildren();
-  }
-  const output = form.querySelector("output");
-  try {
-    const result = await editor.mark(form.dataset.token, response);
-    for (const fault of result.faults ?? []) showMark(parts.get(fault.part), "", "Asked again:", fault.message);
-    for (const [name, part] of Object.entries(result.parts ?? {})) {
-      const named = part.mistake ? ` Mistake: ${part.mistake}.` : "";
-      showMark(parts.get(name), part.verdict, `${VERDICTS[part.verdict]}.`, `Read as ${part.read_as}.${named}`, part.feedback_html);
-    }
-    output.value = result.faults ? "Not marked." : `Score: ${Math.round(result.score * 100)}%.`;
-  } catch (error) {
-    output.value = error.message;
-  }
-}
-
-main.addEventListener("submit", (event) => {
-  event.preventDefault();
-  if (event.target.dataset.token) tryQuestion(event.target);
-});
-
 main.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
   if (!link) return;
@@ -87,7 +56,7 @@ main.addEventListener("click", (event) => {
 
 main.addEventListener("dblclick", (event) => {
   const block = event.target.closest("[data-line]");
-  if (block && !event.target.closest("form, .sw-widget")) editor.select(Number(block.dataset.line));
+  if (block && !event.target.closest(".for-control, .sw-widget")) editor.select(Number(block.dataset.line));
 });
 
 window.preview = { show, reveal, connect: (callbacks) => (editor = callbacks) };

@@ -1,166 +1,177 @@
-"""What every kind of question has in common."""
+"""The contract of a kind of question. CONTRIBUTING.md says how to add one."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
+from quizzes.grading.answer_keys import KeyEntry, NamedMistake
+from quizzes.grading.display import Option, QuestionDisplay, RunProgress, ShownData
 from quizzes.grading.fields import Settings
-from quizzes.grading.results import AskAgain, Malformed, Marking, PartFault
-from quizzes.grading.typed.errors import NotRead
-from quizzes.grading.typed.numbers import Reading, read_number
-
-Response = Mapping[str, object]
-
-_PRESENTATION = {"stars", "label", "labels", "fresh", "shuffle", "mistakes"}
-
-
-@dataclass(frozen=True)
-class Part:
-    name: str
-    label: str
-    # Which control a client draws: number, choice, rating and so on.
-    input: str
-    precision: str | None = None
-
-
-@dataclass(frozen=True)
-class Option:
-    key: str
-    html: str
-
-
-@dataclass(frozen=True)
-class Face:
-    """All that a learner sees of a question, besides its prompt. Never the key."""
-
-    parts: Sequence[Part]
-    choices: Sequence[Option] = ()
-    data: Mapping[str, object] | None = None
-    # Generated from the settings: the table of data, the conventions in force.
-    given_html: str = ""
+from quizzes.grading.responses import CheckedResponse, Response, ResponseModel, check_shape
+from quizzes.grading.results import AskAgain, Marking
+from quizzes.grading.roles import DATA, KEY, WORDING, list_roles, select_settings
 
 
 class Kind(Settings):
-    """A question's settings, which know how to show and mark themselves."""
+    """A question's settings, which know how to show, mark and describe themselves.
+
+    A kind knows nothing of prompts, variants or storage, so one kind can hold others.
+    """
+
+    # The API's schema is generated from these.
+    response_models: ClassVar[Sequence[type[ResponseModel]]]
+    data_models: ClassVar[Sequence[type[ShownData]]] = ()
+    # What it sends besides its display: in `follow_up` and `resume`.
+    reply_models: ClassVar[Sequence[type[ShownData]]] = ()
+    # Every `input` that its parts can have.
+    inputs: ClassVar[Sequence[str]]
 
     needs_solution: ClassVar[bool] = False
     self_rated: ClassVar[bool] = False
     # Whether it comes back in Review, and counts towards completing its lesson.
     makes_card: ClassVar[bool] = True
 
-    # The settings that decide a mark without changing what was asked.
-    marking_settings: ClassVar[frozenset[str]] = frozenset({"answer", "figures", "tolerance"})
+    stars: Annotated[Annotated[int, Field(ge=1, le=3)] | None, WORDING] = None
 
-    # The parts of a response that are sets of keys, where a repeat means nothing.
-    key_parts: ClassVar[frozenset[str]] = frozenset({"choice", "ticked"})
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        """Refuse a kind with a setting whose edits would go unnoticed."""
+        super().__pydantic_init_subclass__(**options)
+        for name, roles in list_roles(cls).items():
+            for role, method in ((KEY, "describe_marking"), (DATA, "describe_data")):
+                if len(roles) > 1 and role in roles and getattr(cls, method) is vars(Kind)[method]:
+                    raise TypeError(
+                        f"{cls.__name__}.{name} has several roles. Extend {method} with its share."
+                    )
 
-    stars: Annotated[int, Field(ge=1, le=3)] | None = None
+    # Showing
 
-    def show(self, seed: str) -> Face:
-        """`seed` differs between variants, and orders whatever is shuffled."""
+    def show(self, seed: str) -> QuestionDisplay:
+        """`seed` differs between variants, and orders whatever is shuffled. Clients know it."""
         raise NotImplementedError
 
-    def remove_padding(self, response: Response) -> dict[str, Any]:
-        """Return the response as it is marked and stored: without what can't affect the mark.
+    def show_before(self, response: Response, seed: str) -> QuestionDisplay:
+        """Return what the learner was looking at when they gave a stored response."""
+        return self.show(seed)
 
-        It hasn't been checked yet, so anything of the wrong shape is left for `mark` to refuse.
-        """
-        return {
-            name: _remove_padding(value, name in self.key_parts) for name, value in response.items()
-        }
-
-    def mark(self, response: Response) -> Marking:
-        """Raises Malformed or AskAgain where there is no mark to give."""
-        raise NotImplementedError
-
-    def model_response(self) -> Response:
-        """A response that earns full marks."""
-        raise NotImplementedError
+    def draw_variants(self, seed: str) -> list[dict[str, Any]]:
+        """Return the settings that change in each variant after the author's own."""
+        return []
 
     def write_solution(self, response: Response | None) -> str:
-        """The generated part of the solution, as HTML."""
+        """Return the generated part of the solution, as HTML. The response is unchecked."""
         return ""
 
     def list_rubric(self) -> Sequence[Option]:
-        """The points to tick, which are part of the solution."""
+        """Return the points to tick, which are part of the solution."""
         return ()
 
+    # Marking
+
+    def check_response(self, response: Response) -> CheckedResponse:
+        """Return the response as it is marked and stored, or raise Malformed."""
+        return check_shape(self.response_models[0], response)
+
+    def mark(self, response: Response) -> Marking:
+        """Raises Malformed or AskAgain where there is no mark to give."""
+        return self.mark_checked(self.check_response(response))
+
+    def mark_checked(self, response: CheckedResponse) -> Marking:
+        """In a regrade, it was an earlier revision that checked the response."""
+        raise NotImplementedError
+
+    def model_response(self) -> Response:
+        """Return a response that earns full marks."""
+        raise NotImplementedError
+
     def take_draft(self, response: Response) -> str | None:
-        """What the learner wrote before asking for the solution, if that is worth keeping."""
+        """Return what the learner wrote before asking for the solution, if it is worth keeping."""
         return None
 
-    def follow_up(self, response: Response) -> Mapping[str, object] | None:
-        """What a marked response reveals, right or wrong."""
+    # Questions that are answered a step at a time
+
+    def follow_up(self, response: Response) -> ShownData | None:
+        """Return what a marked response reveals, right or wrong."""
         return None
 
     def is_finished_by(self, response: Response) -> bool:
-        """Whether the solution would spoil nothing that is still to be answered."""
+        """Say whether the solution would spoil nothing that is still to be answered."""
         return True
 
-    def describe_marking(self) -> object:
+    def resume(self, answers: Iterable[tuple[Response, bool]]) -> RunProgress | None:
+        """`answers` has each response so far, oldest first, and whether it was right."""
+        return None
+
+    # Edits. A setting with several roles is left out of these, for its kind to add in pieces.
+
+    def describe_marking(self) -> dict[str, Any]:
         """Differs between two revisions if they could mark the same response differently."""
-        return self.model_dump(mode="json", include=set(self.marking_settings))
+        return self.model_dump(mode="json", include=select_settings(type(self), KEY))
 
-    def describe_data(self) -> object:
+    def describe_data(self) -> dict[str, Any]:
         """Differs between two revisions if they ask about different things."""
-        return self.model_dump(mode="json", exclude=_PRESENTATION | self.marking_settings)
+        return self.model_dump(mode="json", include=select_settings(type(self), DATA))
 
-    def draw_variants(self, seed: str) -> list[dict[str, Any]]:
-        """The settings that change in each variant after the author's own."""
+    def asks_the_same_as(self, earlier: Self) -> bool:
+        """Say whether answers to an earlier revision can be marked against this one's key."""
+        return self.describe_data() == earlier.describe_data()
+
+    # For authors and staff
+
+    def list_settings(self) -> dict[str, Any]:
+        """Return the settings as the rows in which staff compare two revisions."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def describe_response(self, response: Response) -> str:
+        """Return a stored response as a line of plain text."""
+        return "; ".join(f"{name}: {_join(value, ', ')}" for name, value in response.items())
+
+    def list_key(self) -> list[KeyEntry]:
+        if self.self_rated:
+            return []
+        right = self.model_response()
+        return [
+            KeyEntry(part.name, part.label, _join(right[part.name], ", "))
+            for part in self.show("").parts
+        ]
+
+    def list_mistakes(self) -> list[NamedMistake]:
+        """Return the wrong answers that get feedback of their own."""
         return []
 
+    def name_expected(self, expected: object) -> Mapping[str, object]:
+        """Return the values of `expect:` by their names in the key, or raise ValueError."""
+        if self.self_rated:
+            raise ValueError("learners rate this question themselves, so it has no key.")
+        if isinstance(expected, dict):
+            return expected
+        first, *others = self.list_key()
+        if others:
+            raise ValueError(f"name each value's part, as in {{{first.name}: …}}.")
+        return {first.name: expected}
 
-def _remove_padding(value: object, is_keys: bool) -> object:
-    if isinstance(value, str):
-        return value.strip()
-    if not isinstance(value, list):
-        return value
-    if is_keys:
-        return list(dict.fromkeys(value)) if all(isinstance(key, str) for key in value) else value
-    return [item.strip() if isinstance(item, str) else item for item in value]
+    def check_expected(self, name: str, value: object) -> None:
+        """Raise ValueError or Malformed unless a value from `expect:` is the key."""
+        entries = {entry.name: entry for entry in self.list_key()}
+        if name not in entries:
+            raise ValueError(f"there is no such part. Choose from {', '.join(entries)}.")
+        key = entries[name]
+        try:
+            agrees = self.agrees_with_key(key, value)
+        except AskAgain as error:
+            raise ValueError(f"{error} The key is {key.value}.") from error
+        if not agrees:
+            raise ValueError(f"the key is {key.value}, not {_join(value, '; ')}.")
+
+    def agrees_with_key(self, key: KeyEntry, value: object) -> bool:
+        return self.mark({**self.model_response(), key.name: value}).correct
 
 
-def check_parts(response: Response, names: Sequence[str], optional: Sequence[str] = ()) -> None:
-    for name in response:
-        if name not in names and name not in optional:
-            raise Malformed(name[:80], f"This question has no such part. Send {', '.join(names)}.")
-    for name in names:
-        if name not in response:
-            raise Malformed(name, "This part is missing.")
-
-
-def take_keys(value: object, part: str, known: Sequence[str]) -> set[str]:
-    if not isinstance(value, list) or any(key not in known for key in value):
-        raise Malformed(part, f"Send a list of keys from {', '.join(sorted(known))}.")
-    return set(value)
+def _join(value: object, separator: str) -> str:
+    return separator.join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def refuse_repeats(keys: Sequence[str]) -> None:
     if repeated := next((key for key in keys if keys.count(key) > 1), None):
         raise ValueError(f"the key “{repeated}” is used twice. Rename one.")
-
-
-def take_text(value: object, part: str) -> str:
-    """Return what was typed in a box. A JSON number stands for its digits."""
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
-        raise Malformed(part, "Send what the learner typed, as a string.")
-    return str(value)
-
-
-def read_part(text: str, part: str) -> Reading:
-    try:
-        return read_number(text)
-    except NotRead as error:
-        raise AskAgain(PartFault(part, error.code, str(error))) from error
-
-
-def take_prose(value: object, part: str, longest: int) -> str:
-    text = take_text(value, part)
-    if not text.strip():
-        raise AskAgain(PartFault(part, "unreadable", "This is empty. Type an answer."))
-    if len(text) > longest:
-        message = f"That is too long: the limit is {longest:,} characters."
-        raise AskAgain(PartFault(part, "unreadable", message))
-    return text

@@ -1,28 +1,34 @@
 """A question with one right choice, or with several to tick."""
 
 import random
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from quizzes.grading.answer_keys import KeyEntry, NamedMistake
+from quizzes.grading.display import Option, Part, QuestionDisplay
 from quizzes.grading.fields import Exact, Html, Settings, Slug
-from quizzes.grading.kinds.base import (
-    Face,
-    Kind,
-    Option,
-    Part,
+from quizzes.grading.kinds.base import Kind, refuse_repeats
+from quizzes.grading.responses import (
+    CheckedResponse,
+    KeySet,
     Response,
-    check_parts,
-    refuse_repeats,
-    take_keys,
+    ResponseModel,
+    refuse_unknown_keys,
 )
-from quizzes.grading.results import AskAgain, Malformed, Marking, PartFault, PartMark, Verdict
+from quizzes.grading.results import (
+    AskAgain,
+    Malformed,
+    Marking,
+    PartFault,
+    PartMark,
+    TicksMark,
+    Verdict,
+)
+from quizzes.grading.roles import DATA, KEY, WORDING
 from quizzes.grading.rules import mark_with_feedback
-
-SHUFFLED_VARIANTS = 5
+from quizzes.grading.shuffling import draw_reshuffles
 
 
 class Choice(Settings):
@@ -34,16 +40,17 @@ class Choice(Settings):
     weight: Exact | None = None
 
 
-@dataclass(frozen=True)
-class TicksMark(PartMark):
-    # Whether each choice that was ticked is a right one, by its key.
-    ticks: Mapping[str, Verdict] = field(default_factory=dict)
+class ChoiceResponse(ResponseModel):
+    choice: KeySet
 
 
 class ChoiceKind(Kind):
-    choices: Annotated[tuple[Choice, ...], Field(min_length=2, max_length=50)]
-    multiple: bool = False
-    shuffle: bool = False
+    response_models = (ChoiceResponse,)
+    inputs = ("choice", "choices")
+
+    choices: Annotated[tuple[Choice, ...], Field(min_length=2, max_length=50), KEY, DATA, WORDING]
+    multiple: Annotated[bool, DATA] = False
+    shuffle: Annotated[bool, WORDING] = False
 
     @model_validator(mode="after")
     def _check_choices(self) -> Self:
@@ -54,15 +61,15 @@ class ChoiceKind(Kind):
             raise ValueError("a choice's weight is between -1 and 1.")
         return self
 
-    def show(self, seed: str) -> Face:
+    def show(self, seed: str) -> QuestionDisplay:
         options = [Option(choice.key, choice.text) for choice in self.choices]
         if self.shuffle:
             random.Random(seed).shuffle(options)
         if self.multiple:
-            return Face([Part("choice", "Tick all that apply", "choices")], options)
-        return Face([Part("choice", "Choose one", "choice")], options)
+            return QuestionDisplay([Part("choice", "Tick all that apply", "choices")], options)
+        return QuestionDisplay([Part("choice", "Choose one", "choice")], options)
 
-    def mark(self, response: Response) -> Marking:
+    def mark_checked(self, response: CheckedResponse) -> Marking:
         chosen = self._read_chosen(response)
         keys, right = {choice.key for choice in chosen}, set(self._right_keys())
         correct = keys == right if self.multiple else keys <= right
@@ -86,14 +93,35 @@ class ChoiceKind(Kind):
         return f"<p>Right:</p><ul>{items}</ul>"
 
     def draw_variants(self, seed: str) -> list[dict[str, Any]]:
-        # The settings stay the same: each variant's own seed gives it another order.
-        return [{} for _ in range(SHUFFLED_VARIANTS)] if self.shuffle else []
+        return draw_reshuffles() if self.shuffle else []
 
-    def describe_marking(self) -> object:
-        return {choice.key: (choice.correct, choice.weight) for choice in self.choices}
+    def describe_marking(self) -> dict[str, Any]:
+        own = {choice.key: (choice.correct, choice.weight) for choice in self.choices}
+        return super().describe_marking() | own
 
-    def describe_data(self) -> object:
-        return self.multiple, {choice.key: choice.text for choice in self.choices}
+    def describe_data(self) -> dict[str, Any]:
+        texts = {choice.key: choice.text for choice in self.choices}
+        return super().describe_data() | {"choices": texts}
+
+    def list_settings(self) -> dict[str, Any]:
+        settings = super().list_settings()
+        for choice in settings.pop("choices"):
+            own = {"correct": False} | choice
+            settings |= {f"choice {choice['key']}: {name}": value for name, value in own.items()}
+        return settings
+
+    def list_key(self) -> list[KeyEntry]:
+        return [KeyEntry("choice", "Right", ", ".join(self._right_keys()))]
+
+    def list_mistakes(self) -> list[NamedMistake]:
+        return [
+            NamedMistake("choice", choice.key, "", choice.feedback)
+            for choice in self.choices
+            if choice.feedback and not choice.correct
+        ]
+
+    def agrees_with_key(self, key: KeyEntry, value: object) -> bool:
+        return super().agrees_with_key(key, [value] if isinstance(value, str) else value)
 
     def _right_keys(self) -> list[str]:
         return [choice.key for choice in self.choices if choice.correct]
@@ -105,9 +133,9 @@ class ChoiceKind(Kind):
         alike = sum(other.correct == choice.correct for other in self.choices)
         return Fraction(1 if choice.correct else -1, alike)
 
-    def _read_chosen(self, response: Response) -> list[Choice]:
-        check_parts(response, ["choice"])
-        keys = take_keys(response["choice"], "choice", [choice.key for choice in self.choices])
+    def _read_chosen(self, response: CheckedResponse) -> list[Choice]:
+        keys = set(response["choice"])
+        refuse_unknown_keys(keys, "choice", [choice.key for choice in self.choices])
         if not keys:
             raise AskAgain(PartFault("choice", "unreadable", "Nothing is chosen."))
         if len(keys) > 1 and not self.multiple:

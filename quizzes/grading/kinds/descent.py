@@ -1,17 +1,20 @@
 """A run of predictions: before each gradient step plays, the learner says what it will do."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from courses.markup.maths import typeset
+from quizzes.grading.answer_keys import KeyEntry, compare_numbers
+from quizzes.grading.display import Part, QuestionDisplay, RunProgress
 from quizzes.grading.fields import Exact, Settings
 from quizzes.grading.figures import to_decimal, write_decimal, write_plain, write_typeable
-from quizzes.grading.kinds.base import Face, Kind, Part, Response, check_parts, read_part, take_text
+from quizzes.grading.kinds.base import Kind
 from quizzes.grading.precision import Precision, Target
+from quizzes.grading.regression import descent_models as shown
 from quizzes.grading.regression.descent import Position, locate, take_step
 from quizzes.grading.regression.fit import Design
 from quizzes.grading.regression.problem import Problem
@@ -19,7 +22,14 @@ from quizzes.grading.regression.settings import Data, GivenLine, check_sizes, lo
 from quizzes.grading.regression.steps.descent import RESULTS, build_working
 from quizzes.grading.regression.table import Labels
 from quizzes.grading.regression.worked import write_line
+from quizzes.grading.responses import (
+    CheckedResponse,
+    Response,
+    read_part,
+    take_text,
+)
 from quizzes.grading.results import Malformed, Marking, Verdict
+from quizzes.grading.roles import DATA, WORDING
 from quizzes.grading.rules import Expected, Mistake, judge, mark_with_feedback
 from quizzes.grading.tables import write_table
 from quizzes.grading.working.follow_through import OwnWork
@@ -33,7 +43,7 @@ _NAMES = {"slope": "the slope w", "intercept": "the intercept b", "loss": "the l
 
 
 class Step(Settings):
-    ask: Literal["slope", "intercept", "loss"]
+    ask: shown.Quantity
     # Ask for the new value, and not only for its direction.
     value: bool = False
 
@@ -44,13 +54,17 @@ class Step(Settings):
 
 
 class DescentKind(Precision, Kind):
+    response_models = (shown.DescentResponse,)
+    data_models = (shown.DescentData,)
+    reply_models = (shown.FollowUp, shown.PlayedStep, shown.NextStep)
+    inputs = ("step", "prediction")
     makes_card = False
 
-    labels: Labels = Labels()
-    data: Data
-    start: GivenLine = GivenLine(slope=Fraction(0))
-    rate: Exact
-    steps: Annotated[tuple[Step, ...], Field(min_length=1, max_length=MAX_STEPS)]
+    labels: Annotated[Labels, WORDING] = Labels()
+    data: Annotated[Data, DATA]
+    start: Annotated[GivenLine, DATA] = GivenLine(slope=Fraction(0))
+    rate: Annotated[Exact, DATA]
+    steps: Annotated[tuple[Step, ...], Field(min_length=1, max_length=MAX_STEPS), DATA]
 
     @field_validator("data", mode="before")
     @classmethod
@@ -68,54 +82,59 @@ class DescentKind(Precision, Kind):
             raise ValueError("the loss passes 1e100. Lower the `rate`, or take fewer steps.")
         return self
 
-    def show(self, seed: str) -> Face:
+    def show(self, seed: str) -> QuestionDisplay:
+        return self._show_step(1)
+
+    def show_before(self, response: Response, seed: str) -> QuestionDisplay:
+        return self._show_step(self._take_step_number(response))
+
+    def _show_step(self, number: int) -> QuestionDisplay:
         line = typeset(write_line(self.start.intercept, self.start.slope))
         given = (
             f"<p>Descent on the mean squared error starts from {line}, "
             f"with a learning rate of {write_plain(self.rate)}.</p>"
         )
         data = self.data.model_dump(mode="json") | {"rate": write_plain(self.rate)}
-        return Face(
+        return QuestionDisplay(
             [
                 Part("step", "Which step", "step"),
                 Part("prediction", "Your prediction", "prediction"),
             ],
-            data=data | {"of": len(self.steps), "next": self.pose(1)},
+            data=shown.DescentData(**data, of=len(self.steps), next=self._pose(number)),
             given_html=self.data.write_html(self.labels) + given,
         )
 
-    def pose(self, number: int) -> dict[str, object] | None:
-        """Return the question that comes before a step, or None after the last."""
-        if number > len(self.steps):
-            return None
+    def _pose(self, number: int) -> shown.NextStep:
+        """Return the question that comes before a step."""
         step = self.steps[number - 1]
         name = _NAMES[step.ask]
-        return {
-            "step": number,
-            "ask": step.ask,
-            "label": f"What is {name} after this step?"
+        return shown.NextStep(
+            step=number,
+            ask=step.ask,
+            label=f"What is {name} after this step?"
             if step.value
             else f"Which way does {name} move?",
-            "choices": None if step.value else DIRECTIONS,
-            "precision": self.state_precision() if step.value else None,
-            "before": _write_position(self._path[number - 1]),
-        }
+            choices=None if step.value else list(DIRECTIONS),
+            precision=self.state_precision() if step.value else None,
+            before=_write_position(self._path[number - 1]),
+        )
 
-    def play(self, number: int) -> dict[str, object]:
+    def _pose_after(self, number: int) -> shown.NextStep | None:
+        return self._pose(number + 1) if number < len(self.steps) else None
+
+    def _play(self, number: int) -> shown.Step:
         before, after = self._path[number - 1 : number + 1]
-        return {
-            "step": number,
-            "before": _write_position(before),
-            "gradient": {
-                "slope": _write(before.gradient_slope),
-                "intercept": _write(before.gradient_intercept),
-            },
-            "after": _write_position(after),
-        }
+        return shown.Step(
+            step=number,
+            before=_write_position(before),
+            gradient=shown.Gradient(
+                slope=_write(before.gradient_slope), intercept=_write(before.gradient_intercept)
+            ),
+            after=_write_position(after),
+        )
 
-    def mark(self, response: Response) -> Marking:
-        check_parts(response, ["step", "prediction"])
-        number = self.take_step_number(response)
+    def mark_checked(self, response: CheckedResponse) -> Marking:
+        number = self._take_step_number(response)
         step, text = self.steps[number - 1], take_text(response["prediction"], "prediction")
         before, after = self._path[number - 1 : number + 1]
         old, new = getattr(before, step.ask), getattr(after, step.ask)
@@ -132,7 +151,7 @@ class DescentKind(Precision, Kind):
             mistakes = [Mistake("uphill", uphill, feedback)]
             expected = Expected(Target(new), mistakes, work, RESULTS[step.ask])
             part = judge("prediction", read_part(text, "prediction"), expected, self)
-        elif (text := text.strip().lower()) in DIRECTIONS:
+        elif (text := text.lower()) in DIRECTIONS:
             from_seen = getattr(take_step(self._design, seen, self.rate), step.ask)
             right = text in (
                 _find_direction(old, new),
@@ -144,18 +163,31 @@ class DescentKind(Precision, Kind):
             raise Malformed("prediction", f"Send one of {', '.join(DIRECTIONS)}.")
         return Marking.add_up({"prediction": part})
 
-    def take_step_number(self, response: Response) -> int:
+    def _take_step_number(self, response: Response) -> int:
         number = str(response.get("step"))
         if number not in map(str, range(1, len(self.steps) + 1)):
             raise Malformed("step", f"Send a step from 1 to {len(self.steps)}.")
         return int(number)
 
-    def follow_up(self, response: Response) -> Mapping[str, object]:
-        number = self.take_step_number(response)
-        return {"of": len(self.steps), "played": self.play(number), "next": self.pose(number + 1)}
+    def follow_up(self, response: Response) -> shown.FollowUp:
+        number = self._take_step_number(response)
+        return shown.FollowUp(
+            of=len(self.steps), played=self._play(number), next=self._pose_after(number)
+        )
+
+    def resume(self, answers: Iterable[tuple[Response, bool]]) -> RunProgress:
+        # Once a step has played its outcome is known, so only the first prediction counts.
+        first: dict[int, bool] = {}
+        for response, correct in answers:
+            first.setdefault(self._take_step_number(response), correct)
+        played: list[shown.PlayedStep] = []
+        while (number := len(played) + 1) in first:
+            played.append(shown.PlayedStep(**dict(self._play(number)), correct=first[number]))
+        right = sum(step.correct for step in played)
+        return RunProgress(len(self.steps), right, played, self._pose_after(len(played)))
 
     def is_finished_by(self, response: Response) -> bool:
-        return self.take_step_number(response) == len(self.steps)
+        return self._take_step_number(response) == len(self.steps)
 
     def model_response(self) -> Response:
         return self.predict(len(self.steps))
@@ -176,6 +208,27 @@ class DescentKind(Precision, Kind):
         table = write_table(["After step", *map(typeset, headings)], rows, len(self._path))
         rate = write_plain(self.rate)
         return f"<p>Each step subtracts {rate} times its derivative from w and from b.</p>{table}"
+
+    def list_key(self) -> list[KeyEntry]:
+        return [
+            KeyEntry(str(number), f"Step {number}", str(self.predict(number)["prediction"]))
+            for number in range(1, len(self.steps) + 1)
+        ]
+
+    def name_expected(self, expected: object) -> Mapping[str, object]:
+        if isinstance(expected, dict):
+            return expected
+        values = expected if isinstance(expected, list) else [expected]
+        return {str(number): value for number, value in enumerate(values, start=1)}
+
+    def check_expected(self, name: str, value: object) -> None:
+        if name not in map(str, range(1, len(self.steps) + 1)):
+            raise ValueError(f"the steps are numbered from 1 to {len(self.steps)}.")
+        super().check_expected(name, value)
+
+    def agrees_with_key(self, key: KeyEntry, value: object) -> bool:
+        same = compare_numbers(key.value, value)
+        return self.mark({"step": key.name, "prediction": value}).correct if same is None else same
 
     def _find_working(self, number: int) -> Working:
         if number not in self._workings:
@@ -208,5 +261,5 @@ def _write(value: Fraction) -> str:
     return write_decimal(to_decimal(value, _FIGURES_SHOWN))
 
 
-def _write_position(position: Position) -> dict[str, str]:
-    return {name: _write(getattr(position, name)) for name in _NAMES}
+def _write_position(position: Position) -> shown.Position:
+    return shown.Position(**{name: _write(getattr(position, name)) for name in _NAMES})

@@ -2,17 +2,27 @@
 
 from functools import cached_property
 from html import escape
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, ValidationInfo, model_validator
 
+from quizzes.grading.answer_keys import NamedMistake, name_foreseen
+from quizzes.grading.display import Part, QuestionDisplay
 from quizzes.grading.equivalence.comparison import Key
 from quizzes.grading.equivalence.ranges import Range
 from quizzes.grading.equivalence.samples import Space
 from quizzes.grading.equivalence.verdicts import Marker
 from quizzes.grading.fields import Foreseen, OneOrMore, Source
-from quizzes.grading.kinds.base import Face, Kind, Part, Response, check_parts, take_text
+from quizzes.grading.kinds.base import Kind
+from quizzes.grading.responses import (
+    CheckedResponse,
+    Response,
+    ResponseModel,
+    Typed,
+    take_text,
+)
 from quizzes.grading.results import AskAgain, Marking, PartFault, PartMark, Verdict
+from quizzes.grading.roles import DATA, KEY, WORDING
 from quizzes.grading.rules import mark_mistakes
 from quizzes.grading.typed.errors import NotRead
 from quizzes.grading.typed.expressions import write_expression
@@ -27,19 +37,24 @@ class WrongFormula(Foreseen):
     answer: str
 
 
-class FormulaKind(Kind):
-    marking_settings = frozenset({"answer", "positive", "ranges"})
+class FormulaResponse(ResponseModel):
+    formula: Typed
 
-    answer: str
-    variables: Names = ()
+
+class FormulaKind(Kind):
+    response_models = (FormulaResponse,)
+    inputs = ("formula",)
+
+    answer: Annotated[str, KEY]
+    variables: Annotated[Names, DATA] = ()
     # The variables that each data point has. They bring Σ, n and their means with them.
-    points: Names = ()
+    points: Annotated[Names, DATA] = ()
     # Names for sums over the points, such as {Sxy: xy}.
-    sums: Annotated[dict[Name, str], Field(max_length=12)] = {}
-    positive: Names = ()
-    ranges: dict[Name, Range] = {}
-    label: str = "Formula"
-    mistakes: Annotated[tuple[WrongFormula, ...], Field(max_length=10)] = ()
+    sums: Annotated[dict[Name, str], Field(max_length=12), DATA] = {}
+    positive: Annotated[Names, KEY] = ()
+    ranges: Annotated[dict[Name, Range], KEY] = {}
+    label: Annotated[str, WORDING] = "Formula"
+    mistakes: Annotated[tuple[WrongFormula, ...], Field(max_length=10), KEY, WORDING] = ()
 
     @model_validator(mode="after")
     def _check(self, info: ValidationInfo) -> Self:
@@ -63,17 +78,18 @@ class FormulaKind(Kind):
             if unknown := set(listed) - {*self.variables, *self.points}:
                 raise ValueError(f"`{setting}` lists {min(unknown)}, which is no variable.")
 
-    def show(self, seed: str) -> Face:
+    def show(self, seed: str) -> QuestionDisplay:
         names = [*self.variables, *(f"{name} = Σ {body}" for name, body in self.sums.items())]
         if self.points:
             names.append(f"n, and sums over {' and '.join(self.points)} written as sum(…)")
         advice = f"You can use {', '.join(names)}. " if names else ""
         if ranges := [limits.describe(name) for name, limits in self.ranges.items()]:
             advice += f"Assume that {' and '.join(ranges)}. "
-        return Face([Part("formula", self.label, "formula", f"{advice}Keep fractions exact.")])
+        return QuestionDisplay(
+            [Part("formula", self.label, "formula", f"{advice}Keep fractions exact.")]
+        )
 
-    def mark(self, response: Response) -> Marking:
-        check_parts(response, ["formula"])
+    def mark_checked(self, response: CheckedResponse) -> Marking:
         read_as = None
         try:
             typed = self._reader.read(take_text(response["formula"], "formula"))
@@ -98,10 +114,13 @@ class FormulaKind(Kind):
         answer = self._reader.restate(self.answer)
         return f"<p>{escape(self.label)}: <code>{escape(answer)}</code></p>"
 
-    def describe_marking(self) -> object:
+    def describe_marking(self) -> dict[str, Any]:
         # Most mistakes only add feedback, but these turn a right answer into a wrong one.
         deciding = [self.mistakes[at].answer for at in self._marker.domain_mistakes]
-        return [super().describe_marking(), deciding]
+        return super().describe_marking() | {"mistakes": deciding}
+
+    def list_mistakes(self) -> list[NamedMistake]:
+        return name_foreseen(("", item.answer, item) for item in self.mistakes)
 
     @cached_property
     def _reader(self) -> FormulaReader:

@@ -8,23 +8,27 @@ from functools import cached_property, partial
 from html import escape
 from typing import Annotated, Any, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationError, ValidationInfo, field_validator, model_validator
 
 from courses.markup.maths import typeset
+from quizzes.grading.answer_keys import KeyEntry, NamedMistake, compare_numbers, name_foreseen
+from quizzes.grading.display import Part, QuestionDisplay
 from quizzes.grading.fields import Exact, OneOrMore, SettingError, Settings
 from quizzes.grading.figures import (
     FIGURES_SHOWN,
     write_for_solution,
     write_plain,
     write_rounded,
+    write_short,
     write_typeable,
 )
-from quizzes.grading.kinds.base import Face, Kind, Part, Response, check_parts
+from quizzes.grading.kinds.base import Kind
 from quizzes.grading.kinds.number import WrongAnswer
 from quizzes.grading.precision import Precision
 from quizzes.grading.regression import asks, fresh, marking, worked
 from quizzes.grading.regression.fit import MAX_DEGREE, MAX_POINTS, Model, NoUniqueFit
-from quizzes.grading.regression.mistakes import describe_residual
+from quizzes.grading.regression.fit_models import LeastSquaresResponse, PointsData, ResidualsData
+from quizzes.grading.regression.mistakes import describe_residual, list_slips
 from quizzes.grading.regression.plot import Curve, Plot
 from quizzes.grading.regression.problem import Problem
 from quizzes.grading.regression.settings import (
@@ -38,11 +42,18 @@ from quizzes.grading.regression.settings import (
 )
 from quizzes.grading.regression.steps.whole import build_working
 from quizzes.grading.regression.table import Labels
+from quizzes.grading.responses import (
+    CheckedResponse,
+    Response,
+    check_shape,
+)
 from quizzes.grading.results import AskAgain, Marking, Verdict
+from quizzes.grading.roles import DATA, WORDING
 from quizzes.grading.rules import Mistake
 from quizzes.grading.working.steps import Working
 
 _Bound = Annotated[int, Field(ge=-1000, le=1000)]
+_Residuals = Annotated[tuple[Exact, ...], Field(min_length=1, max_length=MAX_POINTS)]
 
 
 class Ranges(Settings):
@@ -62,21 +73,23 @@ class WrongPart(WrongAnswer):
 
 
 class LeastSquaresKind(Precision, Kind):
-    model: Model = Model.LINE
-    degree: Annotated[int, Field(ge=1, le=MAX_DEGREE)] | None = None
-    labels: Labels = Labels()
-    data: Data | None = None
-    line: GivenLine | None = None
-    residuals: Annotated[tuple[Exact, ...], Field(min_length=1, max_length=MAX_POINTS)] | None = (
-        None
-    )
-    residual: ResidualSign = "prediction-minus-target"
-    ask: Annotated[tuple[str, ...], OneOrMore] = ()
-    at: Inputs = ()
-    fresh: bool | Ranges = False
+    response_models = (LeastSquaresResponse,)
+    data_models = (PointsData, ResidualsData)
+    inputs = ("number", "numbers", "line")
+
+    model: Annotated[Model, DATA] = Model.LINE
+    degree: Annotated[Annotated[int, Field(ge=1, le=MAX_DEGREE)] | None, DATA] = None
+    labels: Annotated[Labels, WORDING] = Labels()
+    data: Annotated[Data | None, DATA] = None
+    line: Annotated[GivenLine | None, DATA] = None
+    residuals: Annotated[_Residuals | None, DATA] = None
+    residual: Annotated[ResidualSign, DATA] = "prediction-minus-target"
+    ask: Annotated[tuple[str, ...], OneOrMore, DATA] = ()
+    at: Annotated[Inputs, DATA] = ()
+    fresh: Annotated[bool | Ranges, WORDING] = False
     # The author means the data to have no unique fit.
-    degenerate: bool = False
-    mistakes: tuple[WrongPart, ...] = ()
+    degenerate: Annotated[bool, DATA] = False
+    mistakes: Annotated[tuple[WrongPart, ...], WORDING] = ()
 
     @field_validator("data", mode="before")
     @classmethod
@@ -153,7 +166,7 @@ class LeastSquaresKind(Precision, Kind):
             Model.THROUGH_ORIGIN: ("slope", "mse"),
         }.get(self.model, ("coefficients",))
 
-    def show(self, seed: str) -> Face:
+    def show(self, seed: str) -> QuestionDisplay:
         parts = [
             Part(
                 part,
@@ -166,13 +179,19 @@ class LeastSquaresKind(Precision, Kind):
         if self.data is None:
             residuals = self.residuals or ()
             given = f"<p>The residuals are {'; '.join(write_cells(residuals))}.</p>"
-            return Face(parts, (), {"residuals": list(map(write_plain, residuals))}, given)
+            return QuestionDisplay(
+                parts, (), ResidualsData(residuals=list(map(write_plain, residuals))), given
+            )
         shown = self.model_dump(mode="json", include={"data", "line", "at"}, exclude_defaults=True)
-        data = shown.pop("data") | shown | {"model": self.model, "degree": self.degree or 1}
-        return Face(parts, (), data, self.data.write_html(self.labels) + self._state_terms())
+        data = PointsData(**shown.pop("data"), **shown, model=self.model, degree=self.degree or 1)
+        return QuestionDisplay(
+            parts, (), data, self.data.write_html(self.labels) + self._state_terms()
+        )
 
-    def mark(self, response: Response) -> Marking:
-        check_parts(response, self.parts)
+    def check_response(self, response: Response) -> CheckedResponse:
+        return check_shape(LeastSquaresResponse, response, self.parts)
+
+    def mark_checked(self, response: CheckedResponse) -> Marking:
         return Marking.add_up(self._start_marking().mark(self.parts, response))
 
     def model_response(self) -> Response:
@@ -219,6 +238,33 @@ class LeastSquaresKind(Precision, Kind):
             raise ValueError("no other data with a unique fit lies in those ranges. Widen them.")
         tables = [Data(x=tuple(zip(*item.features, strict=True)), y=tuple(item.y)) for item in pool]
         return [{"data": table.model_dump(mode="json"), "mistakes": []} for table in tables]
+
+    def list_mistakes(self) -> list[NamedMistake]:
+        own = ((item.part, write_typeable(item.answer), item) for item in self.mistakes)
+        generated = (
+            NamedMistake(name, write_short(slip.value), slip.code, slip.feedback_html)
+            for part in self.parts
+            # The first of a list of residuals stands for them all.
+            for name in asks.list_quantities(part, self.problem)[
+                : 1 if part == "residuals" else None
+            ]
+            for slip in list_slips(name, self.problem)
+        )
+        return [*name_foreseen(own), *dict.fromkeys(generated)]
+
+    def check_expected(self, name: str, value: object) -> None:
+        """An author may expect anything that could be asked, whether it is or not."""
+        lenience = {"tolerance", "figures", "mistakes", "fresh"}
+        settings = self.model_dump(mode="json", exclude_defaults=True, exclude=lenience)
+        try:
+            asking = self.model_validate(settings | {"ask": [name]})
+        except ValidationError as error:
+            raise ValueError(error.errors()[0]["msg"].removeprefix("Value error, ")) from error
+        Kind.check_expected(asking, name, value)
+
+    def agrees_with_key(self, key: KeyEntry, value: object) -> bool:
+        same = None if key.name == "line" else compare_numbers(key.value, value)
+        return super().agrees_with_key(key, value) if same is None else same
 
     @cached_property
     def _working(self) -> Working:

@@ -7,12 +7,22 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from quizzes.grading.answer_keys import KeyEntry, NamedMistake, compare_numbers, name_foreseen
+from quizzes.grading.display import Part, QuestionDisplay
 from quizzes.grading.fields import Exact, Foreseen, read_exact
 from quizzes.grading.figures import write_for_solution, write_typeable
-from quizzes.grading.kinds.base import Face, Kind, Part, Response, check_parts, read_part, take_text
 from quizzes.grading.kinds.others import Other, WithOthers, list_to_try
 from quizzes.grading.precision import Fit, Precision, Target
+from quizzes.grading.responses import (
+    CheckedResponse,
+    Response,
+    ResponseModel,
+    Typed,
+    read_part,
+    take_text,
+)
 from quizzes.grading.results import AskAgain, Marking
+from quizzes.grading.roles import KEY, WORDING
 from quizzes.grading.rules import Expected, Mistake, judge
 from quizzes.grading.typed.numbers import Reading
 
@@ -35,13 +45,18 @@ class OtherNumber(Precision, Other):
         return precision.compare(reading, Target(self.answer)) in (Fit.EXACT, Fit.CLOSE)
 
 
-class NumberKind(Precision, WithOthers):
-    marking_settings = Kind.marking_settings | {"others", "feedback"}
+class NumberResponse(ResponseModel):
+    value: Typed
 
-    answer: Exact
-    label: str = "Answer"
-    mistakes: tuple[WrongAnswer, ...] = ()
-    others: Annotated[tuple[OtherNumber, ...], Field(max_length=100)] = ()
+
+class NumberKind(Precision, WithOthers):
+    response_models = (NumberResponse,)
+    inputs = ("number",)
+
+    answer: Annotated[Exact, KEY]
+    label: Annotated[str, WORDING] = "Answer"
+    mistakes: Annotated[tuple[WrongAnswer, ...], WORDING] = ()
+    others: Annotated[tuple[OtherNumber, ...], Field(max_length=100), KEY, WORDING] = ()
 
     @model_validator(mode="after")
     def _check_others(self) -> Self:
@@ -49,11 +64,10 @@ class NumberKind(Precision, WithOthers):
             raise ValueError("one of `others` comes first and takes the key's own marks away.")
         return self
 
-    def show(self, seed: str) -> Face:
-        return Face([Part("value", self.label, "number", self.state_precision())])
+    def show(self, seed: str) -> QuestionDisplay:
+        return QuestionDisplay([Part("value", self.label, "number", self.state_precision())])
 
-    def mark(self, response: Response) -> Marking:
-        check_parts(response, ["value"])
+    def mark_checked(self, response: CheckedResponse) -> Marking:
         reading = read_part(take_text(response["value"], "value"), "value")
         if other := self._find_other(reading):
             return other.mark("value", reading.read_as)
@@ -66,6 +80,13 @@ class NumberKind(Precision, WithOthers):
 
     def write_solution(self, response: Response | None) -> str:
         return f"<p>{escape(self.label)}: <strong>{self._shown_answer}</strong></p>"
+
+    def list_mistakes(self) -> list[NamedMistake]:
+        return name_foreseen(("", write_typeable(item.answer), item) for item in self.mistakes)
+
+    def agrees_with_key(self, key: KeyEntry, value: object) -> bool:
+        same = compare_numbers(key.value, value)
+        return super().agrees_with_key(key, value) if same is None else same
 
     @cached_property
     def _shown_answer(self) -> str:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import field_validator
 
 from quizzes.grading.fields import Exact, Html, Settings
 from quizzes.grading.kinds.base import Kind
 from quizzes.grading.results import Marking, PartMark, Verdict
+from quizzes.grading.roles import WORDING
 from quizzes.grading.rules import mark_with_feedback
 
 
@@ -39,11 +40,12 @@ class WithOthers(Kind):
     """A kind with a setting `others`. Its feedback is neither marking nor data."""
 
     # What an answer that fits the key is told.
-    feedback: Html | None = None
+    feedback: Annotated[Html | None, WORDING] = None
 
-    def describe_marking(self) -> object:
-        wording: dict[str, Any] = {"feedback": True, "others": {"__all__": {"feedback"}}}
-        return self.model_dump(mode="json", include=set(self.marking_settings), exclude=wording)
+    def describe_marking(self) -> dict[str, Any]:
+        feedback = {"others": {"__all__": {"feedback"}}}
+        others = self.model_dump(mode="json", include={"others"}, exclude=feedback)
+        return super().describe_marking() | others
 
     def add_feedback(self, mark: PartMark) -> PartMark:
         if mark.verdict is not Verdict.RIGHT or self.feedback is None:

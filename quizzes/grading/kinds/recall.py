@@ -1,24 +1,50 @@
 """A question that the learner answers in their head, checks, and rates."""
 
+from enum import StrEnum
 from fractions import Fraction
+from typing import Annotated
 
-from quizzes.grading.kinds.base import Face, Kind, Part, Response, check_parts
-from quizzes.grading.results import Malformed, Marking, PartMark, Rating, Verdict
+from pydantic import BeforeValidator
 
-_RATINGS = {rating.name.lower(): rating for rating in Rating}
+from quizzes.grading import results
+from quizzes.grading.display import Part, QuestionDisplay
+from quizzes.grading.kinds.base import Kind
+from quizzes.grading.responses import CheckedResponse, Response, ResponseModel
+from quizzes.grading.results import Marking, PartMark, Verdict
+
+
+class Rating(StrEnum):
+    AGAIN = "again"
+    HARD = "hard"
+    GOOD = "good"
+    EASY = "easy"
+
+
+def _check_rating(name: object) -> object:
+    if name not in list(Rating):
+        raise ValueError(f"Send one of {', '.join(Rating)}.")
+    return name
+
+
+CheckRating = BeforeValidator(_check_rating)
+
+
+class RecallResponse(ResponseModel):
+    rating: Annotated[Rating, CheckRating]
 
 
 class RecallKind(Kind):
+    response_models = (RecallResponse,)
+    inputs = ("rating",)
     needs_solution = True
     self_rated = True
 
-    def show(self, seed: str) -> Face:
-        return Face([Part("rating", "How well did you remember it?", "rating")])
+    def show(self, seed: str) -> QuestionDisplay:
+        return QuestionDisplay([Part("rating", "How well did you remember it?", "rating")])
 
-    def mark(self, response: Response) -> Marking:
-        check_parts(response, ["rating"])
-        rating = take_rating(response["rating"])
-        known = rating is not Rating.AGAIN
+    def mark_checked(self, response: CheckedResponse) -> Marking:
+        rating = read_rating(response["rating"])
+        known = rating is not results.Rating.AGAIN
         part = PartMark(Verdict.RIGHT if known else Verdict.WRONG, rating.name.lower())
         return Marking({"rating": part}, Fraction(known), known, rating)
 
@@ -26,7 +52,5 @@ class RecallKind(Kind):
         return {"rating": "good"}
 
 
-def take_rating(name: object) -> Rating:
-    if not isinstance(name, str) or name not in _RATINGS:
-        raise Malformed("rating", f"Send one of {', '.join(_RATINGS)}.")
-    return _RATINGS[name]
+def read_rating(name: str) -> results.Rating:
+    return results.Rating[name.upper()]

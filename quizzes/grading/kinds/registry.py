@@ -6,7 +6,9 @@ from quizzes.grading.kinds.descent import DescentKind
 from quizzes.grading.kinds.explain import ExplainKind
 from quizzes.grading.kinds.formula import FormulaKind
 from quizzes.grading.kinds.least_squares import LeastSquaresKind
+from quizzes.grading.kinds.match import MatchKind
 from quizzes.grading.kinds.number import NumberKind
+from quizzes.grading.kinds.order import OrderKind
 from quizzes.grading.kinds.recall import RecallKind
 from quizzes.grading.kinds.text import TextKind
 
@@ -16,7 +18,9 @@ KINDS: dict[str, type[Kind]] = {
     "explain": ExplainKind,
     "formula": FormulaKind,
     "least_squares": LeastSquaresKind,
+    "match": MatchKind,
     "number": NumberKind,
+    "order": OrderKind,
     "recall": RecallKind,
     "text": TextKind,
 }

@@ -10,10 +10,19 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from quizzes.grading.answer_keys import NamedMistake, name_foreseen
+from quizzes.grading.display import Part, QuestionDisplay
 from quizzes.grading.fields import Foreseen, OneOrMore
-from quizzes.grading.kinds.base import Face, Part, Response, check_parts, take_prose
 from quizzes.grading.kinds.others import Other, WithOthers, list_to_try
+from quizzes.grading.responses import (
+    CheckedResponse,
+    Response,
+    ResponseModel,
+    Typed,
+    take_prose,
+)
 from quizzes.grading.results import Marking, PartMark, Verdict
+from quizzes.grading.roles import KEY, WORDING
 from quizzes.grading.rules import mark_mistakes
 from quizzes.grading.typed.characters import list_plain_forms
 
@@ -31,17 +40,22 @@ class OtherText(Other):
     answer: str
 
 
+class TextResponse(ResponseModel):
+    text: Typed
+
+
 class TextKind(WithOthers):
-    marking_settings = frozenset({"answer", "case_sensitive", "wildcards", "others", "feedback"})
+    response_models = (TextResponse,)
+    inputs = ("text",)
 
     # Any one of these is right. The first is the one that the solution shows.
-    answer: Annotated[tuple[str, ...], OneOrMore, Field(min_length=1)]
-    case_sensitive: bool = False
+    answer: Annotated[tuple[str, ...], OneOrMore, Field(min_length=1), KEY]
+    case_sensitive: Annotated[bool, KEY] = False
     # In every answer, * then stands for any text and \* for an asterisk.
-    wildcards: bool = False
-    label: str = "Answer"
-    mistakes: tuple[WrongText, ...] = ()
-    others: Annotated[tuple[OtherText, ...], Field(max_length=100)] = ()
+    wildcards: Annotated[bool, KEY] = False
+    label: Annotated[str, WORDING] = "Answer"
+    mistakes: Annotated[tuple[WrongText, ...], WORDING] = ()
+    others: Annotated[tuple[OtherText, ...], Field(max_length=100), KEY, WORDING] = ()
 
     @model_validator(mode="after")
     def _check_answers(self) -> Self:
@@ -54,11 +68,10 @@ class TextKind(WithOthers):
             raise ValueError("one of `others` comes first and takes the key's own marks away.")
         return self
 
-    def show(self, seed: str) -> Face:
-        return Face([Part("text", self.label, "text")])
+    def show(self, seed: str) -> QuestionDisplay:
+        return QuestionDisplay([Part("text", self.label, "text")])
 
-    def mark(self, response: Response) -> Marking:
-        check_parts(response, ["text"])
+    def mark_checked(self, response: CheckedResponse) -> Marking:
         typed = " ".join(take_prose(response["text"], "text", MAX_LENGTH).split())
         fits_key = self._fits_key(typed)
         for other in list_to_try(self.others, fits_key=fits_key):
@@ -78,6 +91,9 @@ class TextKind(WithOthers):
 
     def write_solution(self, response: Response | None) -> str:
         return f"<p>{escape(self.label)}: <strong>{escape(self._write_example())}</strong></p>"
+
+    def list_mistakes(self) -> list[NamedMistake]:
+        return name_foreseen(("", item.answer, item) for item in self.mistakes)
 
     def fold(self, text: str) -> str:
         return fold_text(text, case_sensitive=self.case_sensitive)

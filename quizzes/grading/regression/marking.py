@@ -7,11 +7,11 @@ from fractions import Fraction
 from itertools import islice
 from typing import cast
 
-from quizzes.grading.kinds.base import Response, take_text
 from quizzes.grading.precision import Precision, Target
 from quizzes.grading.regression import asks, mistakes
 from quizzes.grading.regression.fit import Model
 from quizzes.grading.regression.problem import SUMMARIES, Coefficients, Problem
+from quizzes.grading.responses import Response, take_text
 from quizzes.grading.results import AskAgain, Malformed, PartFault, PartMark, Verdict
 from quizzes.grading.rules import Expected, Mistake, judge, mark_with_feedback
 from quizzes.grading.typed.errors import NotRead

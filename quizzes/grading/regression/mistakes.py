@@ -182,3 +182,14 @@ def _root(value: Fraction) -> Fraction:
     stretch = 10**40
     top = isqrt(value.numerator * value.denominator * stretch**2)
     return Fraction(top, value.denominator * stretch)
+
+
+def list_slips(name: str, problem: Problem) -> list[Mistake]:
+    """Return the named mistakes that lead from the data to a wrong value of a quantity."""
+    if (key := problem.key(name)) is None:
+        return []
+    slips = [
+        *slips_in_the_step(name, problem, problem.coefficients),
+        *slips_in_the_line(name, problem),
+    ]
+    return [mistake for mistake in explain(slips, problem) if mistake.value != key]

@@ -172,9 +172,11 @@ def test_a_response_that_trips_the_grader_holds_up_no_other(key, learner, regrad
     for typed in ("13", "7"):
         learner.answer(key(8), {"value": typed})
     key(7)
-    mark = NumberKind.mark
+    mark = NumberKind.mark_checked
     monkeypatch.setattr(
-        NumberKind, "mark", lambda self, sent: 1 / 0 if sent["value"] == "13" else mark(self, sent)
+        NumberKind,
+        "mark_checked",
+        lambda self, sent: 1 / 0 if sent["value"] == "13" else mark(self, sent),
     )
     assert "so left alone: 1." in regrade()
     assert marks(learner) == [False, True]

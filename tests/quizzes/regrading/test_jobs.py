@@ -134,9 +134,9 @@ def test_one_response_is_marked_once_and_a_batch_takes_a_fixed_number_of_queries
     running, monkeypatch, django_assert_max_num_queries
 ):
     monkeypatch.setattr(remarking, "BATCH_SIZE", 1000)
-    marked, mark = [], NumberKind.mark
+    marked, mark = [], NumberKind.mark_checked
     monkeypatch.setattr(
-        NumberKind, "mark", lambda self, sent: marked.append(sent) or mark(self, sent)
+        NumberKind, "mark_checked", lambda self, sent: marked.append(sent) or mark(self, sent)
     )
     with django_assert_max_num_queries(14):
         services.advance(running.pk, seconds=60)

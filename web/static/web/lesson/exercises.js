@@ -8,7 +8,8 @@ import { listAnswers } from "../core/outbox.js";
 import { hasGuestCookie, isBrowserOnly } from "../core/session.js";
 import { drawState, isDone, noteQuestions } from "../core/standings.js";
 import { count, describeRegrade, locateLesson } from "../core/words.js";
-import { Card, makesCard } from "../questions/card.js";
+import { Card } from "../questions/card.js";
+import { makesCard } from "../questions/controls.js";
 import { drawEventButton } from "./prerequisites.js";
 
 export class Exercises {

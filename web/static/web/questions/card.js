@@ -1,20 +1,16 @@
 // One question, in a lesson or in Review: its prompt, its help, and the sending of its answers.
 
-import { Problem } from "../core/api.js";
+import { Problem, post } from "../core/api.js";
 import { announce, button, el, fill, guard, link, newId } from "../core/dom.js";
 import { awaitOutcome, listAnswers, listRefused, sendAnswer } from "../core/outbox.js";
 import { ownership } from "../core/owner.js";
 import { isBrowserOnly, takeGuestLine } from "../core/session.js";
 import { drawTellUsButton, openTellUs } from "../core/tell-us.js";
+import { drawControl, isSelfRated, makesCard } from "./controls.js";
 import { QuestionDraft, isShowing } from "./draft.js";
 import { Help } from "./help.js";
-import { drawMarked } from "./marked.js";
-import { drawRun } from "./run.js";
-import { drawSelfRated } from "./self-rated.js";
-
-export const makesCard = (question) => question.kind !== "descent";
-export const isSelfRated = (question) =>
-  question.parts.some((part) => ["rating", "rubric"].includes(part.input));
+import { previewTyping } from "./preview.js";
+import { loadRunSoFar } from "./run-so-far.js";
 
 export class Card {
   #help;
@@ -29,14 +25,11 @@ export class Card {
   hints = el("div.hints");
   solution = el("div");
   errors = el("div", { role: "alert" });
+  previewTyping = previewTyping;
 
   /**
    * `place` is `{title, lesson, block, inReview}`. `onAnswer` gets each receipt, or null for an
-   * answer that is queued.
-   *
-   * A control has `element`, `read()` for its response so far, `restore(response, mark)`, and
-   * `refuse(problem)`, and its changes send `input` events. That is all that drafts need. One that
-   * calls `answer` also has `mark(receipt, response)` and `wait()`.
+   * answer that is queued. contract.d.ts says what a card and its control ask of each other.
    */
   constructor(question, place, onAnswer) {
     // An answer that couldn't be read is asked again with the numbers that it was given for.
@@ -50,13 +43,9 @@ export class Card {
     // A lesson's variant changes only when its author edits the question.
     const fitsAnyVariant = !inReview || isSelfRated(question);
     this.#draft = new QuestionDraft(this.question, { inReview, fitsAnyVariant });
-    const draw = !makesCard(question)
-      ? drawRun
-      : isSelfRated(question)
-        ? drawSelfRated
-        : drawMarked;
-    this.control = draw(this);
     this.element = this.#draw();
+    this.control = drawControl(this);
+    this.#afterword.before(this.control.element);
     if (refused) {
       this.touched = true;
       const { variant, response } = refused.body;
@@ -86,6 +75,26 @@ export class Card {
     if (isShowing(this.control.read(), response)) this.control.wait();
     announce("Saved. It will be marked when the connection is back.");
     this.onAnswer(null);
+  }
+
+  async answerStep(response) {
+    const receipt = await this.send(response);
+    this.showAfterword();
+    if (!receipt.follow_up.next) this.setStatus("right", "Done");
+    this.onAnswer(receipt);
+    return receipt;
+  }
+
+  async loadRun() {
+    const run = await loadRunSoFar(this.question);
+    if (run && !run.next) this.setStatus("right", "Done");
+    return run;
+  }
+
+  // Every step has played by now, so this is no help that the log needs to know of.
+  async loadRunSolution() {
+    const request = { question: this.question.id, variant: this.question.variant, what: "solution" };
+    return (await post("reveal/", request, { anonymous: true })).html;
   }
 
   async send(response, onLate) {
@@ -230,6 +239,7 @@ export class Card {
       openTellUs(place.lesson, [{ label: place.title, ...about }]);
     };
     const stars = { role: "img", "aria-label": `Difficulty ${question.stars} of 3` };
+    this.prompt = el("div.prompt", { id: promptId, html: question.prompt_html });
     return el(
       "div.question",
       {
@@ -246,8 +256,7 @@ export class Card {
         this.#status,
         drawTellUsButton(tell, place.title),
       ),
-      el("div.prompt", { id: promptId, html: question.prompt_html }),
-      this.control.element,
+      this.prompt,
       this.#afterword,
     );
   }

@@ -1,14 +1,15 @@
 // Choices to pick one of, or to tick.
 
-import { el, fill, find, findAll } from "../core/dom.js";
-import { describeMark, drawFeedback, nameVerdict } from "./verdicts.js";
+import { el, fill, find, findAll, newId } from "../core/dom.js";
+import { describeMark, drawFeedback, drawRequest, nameVerdict } from "./verdicts.js";
 
 export function drawOptions(legend, type, options) {
+  const name = newId();
   const rows = options.map(({ key, html }, at) =>
     el(
       "label.option",
-      { "data-key": at < 9 && String(at + 1) },
-      el("input", { type, name: "option", value: key }),
+      { "data-key": at < 9 && String(at + 1), "data-option": key },
+      el("input", { type, name, value: key }),
       el("span", { html }),
     ),
   );
@@ -17,7 +18,8 @@ export function drawOptions(legend, type, options) {
 
 export const listChosen = (root) => findAll("input:checked", root).map((input) => input.value);
 
-export function drawChoices({ parts: [part], choices }) {
+export function drawChoices({ parts, choices }) {
+  const [part] = parts;
   const group = drawOptions(part.label, part.input === "choices" ? "checkbox" : "radio", choices);
   const reply = el("div.reply-to-part");
   const isFilled = () => listChosen(group).length > 0;
@@ -52,8 +54,7 @@ export function drawChoices({ parts: [part], choices }) {
     describe: (marks) => describeMark(marks[part.name]),
     requireAll() {
       if (isFilled()) return true;
-      const words = "Choose an answer first.";
-      fill(reply, el("span.status", { "data-tone": "ask", role: "alert" }, words));
+      fill(reply, drawRequest("Choose an answer first."));
       find("input", group).focus();
       return false;
     },

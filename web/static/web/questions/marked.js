@@ -2,12 +2,8 @@
 
 import { announce, button, drawError, el, fill, find, guard } from "../core/dom.js";
 import { percent } from "../core/words.js";
-import { drawChoices } from "./choices.js";
-import { drawBoxes } from "./typed.js";
 
-export function drawMarked(card) {
-  const { question } = card;
-  const fields = question.choices.length ? drawChoices(question) : drawBoxes(question);
+export function drawMarked(card, fields) {
   const verdict = el("p.verdict", { tabindex: -1, hidden: true });
   const check = el("button.primary", { "data-key": "Enter" }, "Check");
   const help = el("span.actions", card.drawHintButton());
@@ -75,12 +71,12 @@ export function drawMarked(card) {
   }
 
   function reset() {
-    form.reset();
+    fields.write({});
     removeMark();
     card.keepDraft();
     card.solution.replaceChildren();
     solve.hidden = false;
-    find("input", form).focus();
+    find("input, select, button", fields.element).focus();
   }
 
   return {

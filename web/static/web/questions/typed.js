@@ -1,7 +1,6 @@
 // The boxes of a question whose parts are typed.
 
 import { el, fill, newId } from "../core/dom.js";
-import { previewTyping } from "./preview.js";
 import { describeMark, drawFeedback, nameVerdict } from "./verdicts.js";
 
 const ADVICE = {
@@ -9,9 +8,9 @@ const ADVICE = {
   line: "Write an equation, such as y = 2x + 1.",
 };
 
-export function drawBoxes({ parts }) {
+export function drawBoxes({ parts }, card) {
   const adviceId = newId();
-  const boxes = parts.map((part) => drawBox(part, adviceId));
+  const boxes = parts.map((part) => drawBox(part, adviceId, card));
   const advice = new Set(parts.flatMap((part) => [ADVICE[part.input], part.precision]));
   const isEmpty = (box) => !box.input.value.trim();
 
@@ -61,7 +60,7 @@ export function drawBoxes({ parts }) {
   };
 }
 
-function drawBox(part, adviceId) {
+function drawBox(part, adviceId, card) {
   const [id, replyId] = [newId(), newId()];
   const reply = el("div.reply-to-part", { id: replyId });
   // A phone's number pad has no slash, and often no minus, so the keyboard stays the full one.
@@ -82,7 +81,7 @@ function drawBox(part, adviceId) {
     el("label", { for: id }, part.label),
   );
   element.append(input, reply);
-  const cancelPreview = previewTyping(input, reply, part.input);
+  const cancelPreview = card.previewTyping(input, reply, part.input);
 
   function show(state, ...content) {
     cancelPreview();

@@ -14,3 +14,6 @@ export const describeMark = (mark) => `${nameVerdict(mark)}. ${mark.feedback ?? 
 export function drawFeedback(mark) {
   return mark.feedback_html && el("div.feedback", { html: mark.feedback_html });
 }
+
+/** What the learner has to do before the answer can be sent. */
+export const drawRequest = (words) => el("span.status", { "data-tone": "ask", role: "alert" }, words);

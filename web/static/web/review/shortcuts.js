@@ -2,7 +2,7 @@
 
 import { findAll } from "../core/dom.js";
 
-const TYPING = "textarea, input[type=text]:not([readonly])";
+const TYPING = "textarea, select, input[type=text]:not([readonly])";
 const PRESSABLE = "a, button, summary";
 
 export function listenForShortcuts(area) {

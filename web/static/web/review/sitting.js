@@ -6,7 +6,8 @@ import { refreshDueCount } from "../core/due.js";
 import { drawMeter } from "../core/meter.js";
 import { listUnsent } from "../core/outbox.js";
 import { joinTitles, locateLesson } from "../core/words.js";
-import { Card, isSelfRated } from "../questions/card.js";
+import { Card } from "../questions/card.js";
+import { isSelfRated } from "../questions/controls.js";
 
 export class Sitting {
   /** The ids of the questions that were passed over without an answer, and of those put aside. */
