@@ -22,6 +22,7 @@ ctx.prec = WORKING_BITS
 Real = fmpq | arb
 
 _LARGEST_EXACT_FACTORIAL = 500
+_LARGEST_EXACT_COMBINATIONS = 1000
 _LARGEST_FACTORIAL = 10**15
 _LARGEST_EXPONENT = 2**128
 _LARGEST_ANGLE = 2**WORKING_BITS
@@ -145,4 +146,6 @@ def permutations(total: Real, chosen: Real) -> Real:
 def combinations(total: Real, chosen: Real) -> Real:
     if is_whole(chosen) and chosen < 0 <= total:
         return fmpq(0)
+    if is_whole(total) and is_whole(chosen) and 0 <= total <= _LARGEST_EXACT_COMBINATIONS:
+        return fmpq(math.comb(int(total.p), int(chosen.p)))
     return permutations(total, chosen) / factorial(chosen)
