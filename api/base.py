@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from django.http import HttpRequest
 from rest_framework import serializers
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.permissions import SAFE_METHODS, AllowAny
@@ -49,14 +50,18 @@ class View(APIView):
             refund(self.limit, find_client_address(self.request))
         return super().handle_exception(exc)
 
-    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
-        response = super().finalize_response(request, response, *args, **kwargs)
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        response: Any = super().dispatch(request, *args, **kwargs)
+        if isinstance(response, Response):
+            response.render()
+            vars(response)["renderer_context"].clear()
+        # Like that context, these form cycles, which would keep the parsed body and the reply's
+        # rows in memory until the next full garbage collection.
+        del self.request, self.response
         if self.meter and response.streaming:
             pieces = response.streaming_content
             response.streaming_content = self.meter.charge_after(pieces, response.status_code)
         elif self.meter:
-            if isinstance(response, Response):
-                response.render()
             self.meter.charge(response.status_code)
         return response
 
