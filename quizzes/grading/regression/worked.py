@@ -113,6 +113,7 @@ def _fit_many(problem: Problem) -> Iterator[str]:
         "Its numbers are sums over the points of one term times another.</p>"
     )
     if count <= 5:
+        yield _tabulate_terms(problem)
         equations = (
             " + ".join(
                 rf"{write_tex(total(row, term), bracketed=True)}\,c_{term}" for term in range(count)
@@ -124,6 +125,20 @@ def _fit_many(problem: Problem) -> Iterator[str]:
     yield f"<p>Solve them together. The intercept is {typeset('c_0')}.</p>"
     solved = (f"c_{{{at}}} &{write_equals(value)}" for at, value in enumerate(problem.coefficients))
     yield _show(r"\begin{aligned}" + r" \\ ".join(solved) + r"\end{aligned}")
+
+
+def _tabulate_terms(problem: Problem) -> str:
+    powers = range(1, problem.degree + 1)
+    if problem.model is Model.LINEAR:
+        names = [f"x_{at}" for at in range(1, len(problem.features) + 1)]
+    else:
+        names = ["x", *(f"x^{power}" for power in powers[1:])]
+    rows = (
+        [Fraction(at), *(value**power for value in point for power in powers), y]
+        for at, (y, *point) in enumerate(zip(problem.y, *problem.features, strict=True), start=1)
+    )
+    sums = [problem.design.total(term) for term in range(1, len(names) + 2)]
+    return _table(["i", *names, "y"], rows, problem.size, [None, *sums])
 
 
 def _explain_no_fit(problem: Problem) -> str:
