@@ -126,9 +126,9 @@ def test_anyone_may_ask_for_help_and_without_a_token_nothing_is_stored(anyone, a
 
 
 def test_a_revealed_solution_draws_the_learners_latest_line(learner, asked):
-    learner.answer(asked["fit"], {"slope": "3", "intercept": "-4", "mse": "9"})
+    learner.answer(asked["fit"], {"slope": "3", "intercept": "-7", "mse": "90"})
     html = learner.reveal(asked["fit"], "solution")["html"]
-    assert "Your line, dashed, has slope 3 and intercept -4." in html
+    assert "Your line, dashed, has slope 3 and intercept -7." in html
 
 
 def test_the_log_can_be_narrowed_to_what_a_lesson_asks_and_shows_what_was_undone(
