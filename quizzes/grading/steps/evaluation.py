@@ -70,6 +70,14 @@ def define(name: str) -> Calculation:
     return Calculation(parse(DEFINITIONS[name].body, ("x", "y")))
 
 
+def find_upper_tail(node: Operation) -> Operation | None:
+    """Return the call in 1 - t_cdf(…). Found as one tail, that keeps its digits when it is tiny."""
+    match node:
+        case Operation("-", (Number(1), Operation(name) as call)) if name.endswith("_cdf"):
+            return call
+    return None
+
+
 def apply_to_numbers(name: str, effort: Effort, *numbers: Real, upper: bool = False) -> Real:
     """Apply one of NUMBER_FUNCTIONS."""
     function = NUMBER_FUNCTIONS[name]
@@ -98,9 +106,9 @@ def _compile(node: Expression) -> Run:
             return lambda scope, effort: scope[name]
         case Name(name):
             return lambda scope, effort: CONSTANTS[name]
-        case Operation("-", (Number(1), Operation(name, operands))) if name.endswith("_cdf"):
-            return _compile_by_entry(name, list(map(_compile, operands)), upper=True)
     assert isinstance(node, Operation)
+    if cdf := find_upper_tail(node):
+        return _compile_by_entry(cdf.operator, list(map(_compile, cdf.operands)), upper=True)
     runs = list(map(_compile, node.operands))
     if node.operator in ("if", "and", "or"):
         return _compile_choice(node.operator, runs)

@@ -160,7 +160,7 @@ DEFINITIONS = {
 WORDS = FUNCTION_WORDS | {
     name: name
     for name in (*NUMBER_FUNCTIONS, *ARRAY_FUNCTIONS, *DEFINITIONS)
-    if name.isidentifier() and name not in ("negate", "list", "index")
+    if name.isidentifier() and name not in ("negate", "list", "index", "and", "or", "not")
 }
 
 

@@ -17,12 +17,12 @@ _LONGEST_IN_A_MESSAGE = 80
 # A worked-out 1/3 is clearer as a fraction, but 1240/8093 is clearer as a decimal.
 _LARGEST_DENOMINATOR_SHOWN = 100
 
-_GREEK = (
+GREEK = (
     *("alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "kappa", "lambda"),
     *("mu", "nu", "xi", "pi", "rho", "sigma", "tau", "phi", "chi", "psi", "omega"),
     *("Gamma", "Delta", "Theta", "Lambda", "Pi", "Sigma", "Phi", "Psi", "Omega"),
 )
-_LETTER = rf"(?:{'|'.join(_GREEK)}|[^\W\d_])"
+_LETTER = rf"(?:{'|'.join(GREEK)}|[^\W\d_])"
 _ACCENTED = re.compile(rf"({_LETTER})_?(bar|hat|tilde)(?:_?(\d+)|_(\w+))?")
 _SUBSCRIPTED = re.compile(rf"([^\W\d_]+)_?(\d+)|({_LETTER})_(\w+)")
 
@@ -87,7 +87,7 @@ def describe_numbers(values: Mapping[str, Value]) -> str:
 
 
 def _write_word(word: str) -> str:
-    if word in _GREEK:
+    if word in GREEK:
         return f"\\{word}"
     if word.isdigit() or (len(word) == 1 and word != "_"):
         return word

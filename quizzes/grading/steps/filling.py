@@ -1,0 +1,86 @@
+"""Replaces {{name}} in an author's text with a draw's value. Any other braces stay as they are."""
+
+import re
+from collections.abc import Callable
+
+from quizzes.grading.steps.plan import Draw
+from quizzes.grading.steps.showing import write_value, write_value_tex
+from quizzes.grading.steps.tidying import Slot, tidy
+from quizzes.grading.steps.values import find_shape, take_entry
+
+PLACEHOLDER = re.compile(r"\{\{ *([^\W\d_]\w*)((?:\[ *\d{1,4}(?: *, *\d{1,4})? *\]){0,2}) *\}\}")
+
+_MATHS_OR_CODE = re.compile(
+    r"(?P<code>(?<!`)(`+)(?!`).+?(?<!`)\2(?!`))"
+    r"|(?P<maths>\$\$.+?\$\$|\$(?=\S)(?:[^$\\]|\\.)+?(?<=\S)\$(?!\d)"
+    r"|\\\(.+?\\\)|\\\[.+?\\\]|\\begin\{([a-zA-Z]+\*?)\}.+?\\end\{\4\})"
+    r"|\\.",
+    re.DOTALL,
+)
+# Outside TeX, a formula is a run of numbers, letters and signs. A word or a bare space ends it.
+_OPERAND = (
+    r"(?:\{\{[^{}]+\}\}|\d+(?:\.\d+)?|[()²³]|(?:\^|(?<=[\w})])\*\*(?=[\d({]))-?"
+    r"|(?<![^\W\d])(?:sin|cos|tan|exp|ln|log|sqrt|[xyz]{2}|[^\W\d_])(?![^\W\d²³]))++"
+)
+_FORMULA = re.compile(rf"(?:(?<![\w)-])-)?{_OPERAND}(?:(?: [-+−*/×·=] |[-+−*/×·=])-?{_OPERAND})*+")
+
+
+def list_placeholders(text: str) -> list[str]:
+    """Return the word in each {{word}}, whether it is declared or not."""
+    return list(dict.fromkeys(match[1] for match in PLACEHOLDER.finditer(text)))
+
+
+def fill_tex(tex: str, draw: Draw) -> str:
+    """Fill in a formula, given without its dollars."""
+    return _fill(tex, draw, is_tex=True)
+
+
+def fill_plain(text: str, draw: Draw) -> str:
+    """Fill in text that holds no TeX. A matrix is written as it could be typed."""
+    if "{{" not in text:
+        return text
+    return _FORMULA.sub(lambda formula: _fill(formula[0], draw, is_tex=False), text)
+
+
+def fill_markdown(text: str, draw: Draw) -> str:
+    """Fill in Markdown with TeX in it. A matrix outside code is typeset."""
+    if "{{" not in text:
+        return text
+
+    def typeset_matrix(match: re.Match[str]) -> str:
+        slot = _find_slot(match, draw, write_value_tex)
+        return f"${slot.text}$" if slot and slot.text.startswith(r"\begin") else match[0]
+
+    def fill_prose(prose: str) -> str:
+        return fill_plain(PLACEHOLDER.sub(typeset_matrix, prose), draw)
+
+    pieces, done = [], 0
+    for match in _MATHS_OR_CODE.finditer(text):
+        if match["code"] or match["maths"]:
+            fill = fill_plain if match["code"] else fill_tex
+            pieces += [fill_prose(text[done : match.start()]), fill(match[0], draw)]
+            done = match.end()
+    return "".join([*pieces, fill_prose(text[done:])])
+
+
+def _fill(text: str, draw: Draw, *, is_tex: bool) -> str:
+    pieces: list[str | Slot] = []
+    done = 0
+    for match in PLACEHOLDER.finditer(text):
+        if slot := _find_slot(match, draw, write_value_tex if is_tex else write_value):
+            pieces += [text[done : match.start()], slot]
+            done = match.end()
+    return tidy([*pieces, text[done:]], is_tex=is_tex) if pieces else text
+
+
+def _find_slot(match: re.Match[str], draw: Draw, write: Callable[..., str]) -> Slot | None:
+    """Return None for a name that isn't declared, or an entry that it doesn't have."""
+    name = match[1]
+    if name not in draw.plan.sources:
+        return None
+    value = draw.value(name)
+    place, shape = tuple(int(at) - 1 for at in re.findall(r"\d+", match[2])), find_shape(value)
+    inside = (0 <= at < size for at, size in zip(place, shape, strict=False))
+    if len(place) > len(shape) or not all(inside):
+        return None
+    return Slot(write(take_entry(value, place), exact=name in draw.given))

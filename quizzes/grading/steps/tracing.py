@@ -1,0 +1,242 @@
+"""Takes an expression apart into single operations on numbers, each a place to round by hand."""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cmp_to_key, partial
+from itertools import count
+from typing import Any
+
+from flint import arb, fmpq
+
+from quizzes.grading.steps import arrays
+from quizzes.grading.steps.errors import TooMuchWork
+from quizzes.grading.steps.evaluation import Effort, apply_to_numbers, define, find_upper_tail
+from quizzes.grading.steps.functions import ARRAY_FUNCTIONS, DEFINITIONS, NUMBER_FUNCTIONS
+from quizzes.grading.steps.printed_tables import list_lookups
+from quizzes.grading.steps.values import by_entry, find_sign, list_entries
+from quizzes.grading.typed.expressions import Expression, Name, Number, Operation
+from quizzes.grading.typed.functions import CONSTANTS
+from quizzes.grading.typed.reals import Real, to_exact
+from quizzes.grading.working.building import by_hand
+from quizzes.grading.working.steps import Rounded, Route, Step
+
+# Past these limits nobody works by hand, and the search for a rounding would be slow.
+_MOST_OPERANDS = 600
+_MOST_DEPTH = 60
+_MOST_ROWS_BY_HAND = 3
+
+_IN_FLOATS: dict[str, Callable[..., float]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "negate": operator.neg,
+    "abs": abs,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A number in the working. One that is no step of the graph is never rounded."""
+
+    value: Real
+    step: str | None = None
+    depth: int = 0
+
+
+_ONE = Node(fmpq(1))
+
+# A node, or a list or matrix of them.
+Nodes = Any
+
+
+class Tracer:
+    """Adds to `steps`. Raises NoValue if an expression is too large to be worked by hand."""
+
+    def __init__(self) -> None:
+        self.steps: dict[str, Step] = {}
+        self._known: dict[tuple[object, ...], Node] = {}
+        self._operands = 0
+        self._families = count()
+
+    def trace(self, tree: Expression, scope: Mapping[str, Nodes]) -> Nodes:
+        if isinstance(tree, Number):
+            return Node(to_exact(tree.value))
+        if isinstance(tree, Name):
+            return scope[tree.name] if tree.is_variable else self.start_at(CONSTANTS[tree.name])
+        if cdf := find_upper_tail(tree):
+            operands = [self.trace(operand, scope) for operand in cdf.operands]
+            return by_entry(partial(self._find_upper_tail, cdf.operator), *operands)
+        if tree.operator == "if":
+            test = self.trace(tree.operands[0], scope)
+            if isinstance(test, Node):
+                return self.trace(tree.operands[2 if test.value == 0 else 1], scope)
+        return self._trace_call(tree, [self.trace(operand, scope) for operand in tree.operands])
+
+    def start_at(self, value: Real) -> Node:
+        return self._add(value, [by_hand(partial(float, arb(value)))], ())
+
+    def _trace_call(self, call: Operation, operands: list[Nodes]) -> Nodes:
+        name, family = call.operator, f"#family {next(self._families)}"
+        if name in NUMBER_FUNCTIONS:
+            return by_entry(partial(self._apply, name, family=family), *operands)
+        if name in DEFINITIONS:
+            result = self.trace(define(name).tree, dict(zip("xy", operands, strict=False)))
+            if name == "mean" and result.step:
+                self.steps[result.step] = Step(self.steps[result.step].routes, Rounded.ROUGHLY)
+            return result
+        match name:
+            case "list" | "transpose":
+                return ARRAY_FUNCTIONS[name].compute(*operands)
+            case "index":
+                return arrays.pick(operands[0], *(position.value for position in operands[1:]))
+            case "sum":
+                return self._add_up(list_entries(operands[0]))
+            case "@":
+                return arrays.multiply(operands[0], operands[1], self._dot)
+            case "sort" | "min" | "max":
+                return self._order(name, [node for item in operands for node in list_entries(item)])
+            case "det" if len(operands[0]) <= _MOST_ROWS_BY_HAND:
+                return self._find_determinant(operands[0])
+            case "inverse" if len(operands[0]) <= _MOST_ROWS_BY_HAND:
+                return self._invert(operands[0], family)
+            case "solve" if len(operands[0]) <= _MOST_ROWS_BY_HAND:
+                return self._solve(operands[0], operands[1], family)
+        values = [by_entry(lambda node: node.value, operand) for operand in operands]
+        keep = Node if name in ("length", "identity") else self.start_at
+        return by_entry(keep, ARRAY_FUNCTIONS[name].compute(*values))
+
+    def _apply(self, name: str, *operands: Node, family: str | None = None) -> Node:
+        key = (name, *(node.step or str(node.value) for node in operands))
+        if key not in self._known:
+            value = apply_to_numbers(name, Effort(quick=True), *(node.value for node in operands))
+            work = _IN_FLOATS.get(name) or partial(_estimate, name)
+            routes = [_bind(way, operands) for way in (work, *list_lookups(name, work))]
+            self._known[key] = self._add(value, routes, operands, family)
+        return self._known[key]
+
+    def _find_upper_tail(self, name: str, *operands: Node) -> Node:
+        """A calculator gives it directly, with digits that subtracting from 1 would lose."""
+        values = (node.value for node in operands)
+        value = apply_to_numbers(name, Effort(quick=True), *values, upper=True)
+        lower = self._apply(name, *operands)
+        routes = [
+            _bind(partial(_estimate, name, upper=True), operands),
+            _bind(operator.sub, (_ONE, lower)),
+        ]
+        return self._add(value, routes, (*operands, lower))
+
+    def _add_up(self, terms: Sequence[Node]) -> Node:
+        total = arrays.add_up(term.value for term in terms)
+        key = ("sum", *(term.step or str(term.value) for term in terms))
+        if key not in self._known:
+            self._known[key] = self._add(total, [_bind(lambda *each: sum(each), terms)], terms)
+        return self._known[key]
+
+    def _dot(self, left: Sequence[Node], right: Sequence[Node]) -> Node:
+        return self._add_up([self._apply("*", *pair) for pair in zip(left, right, strict=True)])
+
+    def _order(self, name: str, nodes: list[Node]) -> Nodes:
+        def compare(left: Node, right: Node) -> int:
+            return find_sign(left.value - right.value)
+
+        nodes = sorted(nodes, key=cmp_to_key(compare), reverse=name == "max")
+        if name == "sort":
+            return tuple(nodes)
+        # The learner's own values may put another in the lead, as in max(0, z).
+        leaders, choose = nodes[:3], min if name == "min" else max
+        return self._add(nodes[0].value, [_bind(lambda *each: choose(each), leaders)], leaders)
+
+    def _find_determinant(self, matrix: Nodes) -> Node:
+        if len(matrix) < 2:
+            return matrix[0][0] if matrix else _ONE
+        return self._dot(
+            matrix[0], [self._find_cofactor(matrix, 0, at) for at in range(len(matrix))]
+        )
+
+    def _find_cofactor(self, matrix: Nodes, row: int, column: int) -> Node:
+        rest = [line[:column] + line[column + 1 :] for line in matrix[:row] + matrix[row + 1 :]]
+        minor = self._find_determinant(tuple(rest))
+        return self._apply("negate", minor) if (row + column) % 2 else minor
+
+    def _invert(self, matrix: Nodes, family: str) -> Nodes:
+        determinant, places = self._find_determinant(matrix), range(len(matrix))
+        reciprocal = self._apply("/", _ONE, determinant)
+
+        def divide(cofactor: Node) -> Node:
+            value = cofactor.value / determinant.value
+            routes = [
+                _bind(operator.truediv, (cofactor, determinant)),
+                _bind(operator.mul, (cofactor, reciprocal)),
+            ]
+            return self._add(value, routes, (cofactor, reciprocal), family)
+
+        return tuple(
+            tuple(divide(self._find_cofactor(matrix, column, row)) for column in places)
+            for row in places
+        )
+
+    def _solve(self, matrix: Nodes, right: Nodes, family: str) -> Nodes:
+        by_inverse = arrays.multiply(self._invert(matrix, family), right, self._dot)
+        if isinstance(right[0], tuple):
+            return by_inverse
+        return tuple(
+            self._add(pair[0].value, [_bind(float, [node]) for node in pair], pair)
+            for pair in zip(by_inverse, self._eliminate(matrix, right), strict=True)
+        )
+
+    def _eliminate(self, matrix: Nodes, right: Nodes) -> list[Node]:
+        """Solve by Gaussian elimination, then by substituting back."""
+        rows = [(*row, last) for row, last in zip(matrix, right, strict=True)]
+        pivot, *others = sorted(rows, key=lambda row: row[0].value == 0)
+        reduced = []
+        for row in others:
+            factor = self._apply("/", row[0], pivot[0])
+            pairs = zip(row[1:], pivot[1:], strict=True)
+            reduced.append([self._apply("-", a, self._apply("*", factor, b)) for a, b in pairs])
+        later, rest = [], pivot[-1]
+        if reduced:
+            later = self._eliminate([row[:-1] for row in reduced], [row[-1] for row in reduced])
+            rest = self._apply("-", rest, self._dot(pivot[1:-1], later))
+        return [self._apply("/", rest, pivot[0]), *later]
+
+    def _add(
+        self, value: Real, routes: list[Route], operands: Sequence[Node], family: str | None = None
+    ) -> Node:
+        if _is_short(value) and not any(node.step for node in operands):
+            return Node(value)
+        depth = 1 + max((node.depth for node in operands), default=0)
+        self._operands += len(operands) or 1
+        if self._operands > _MOST_OPERANDS or depth > _MOST_DEPTH:
+            raise TooMuchWork
+        name = f"#{len(self.steps)}"
+        self.steps[name] = Step(routes, family=family)
+        return Node(value, name, depth)
+
+
+def _is_short(value: Real) -> bool:
+    """Nobody rounds a whole number, or one such as 2.4 or 0.35."""
+    if not isinstance(value, fmpq):
+        return False
+    return value.q == 1 or (100 % value.q == 0 and -10 < value < 10)
+
+
+def _bind(work: Callable[..., float], operands: Sequence[Node]) -> Route:
+    """Return a route whose inputs are the operands that are steps, each once."""
+    inputs = list(dict.fromkeys(node.step for node in operands if node.step))
+    if len(inputs) == len(operands):
+        return by_hand(work, *inputs)
+    fixed = [float(arb(node.value)) for node in operands]
+    places = [inputs.index(node.step) if node.step else None for node in operands]
+
+    def fill_in(*values: float) -> float:
+        pairs = zip(fixed, places, strict=True)
+        return work(*(number if at is None else values[at] for number, at in pairs))
+
+    return by_hand(fill_in, *inputs)
+
+
+def _estimate(name: str, *numbers: float, upper: bool = False) -> float:
+    exact = map(to_exact, numbers)
+    return float(arb(apply_to_numbers(name, Effort(quick=True), *exact, upper=upper)))
