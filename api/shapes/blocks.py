@@ -47,11 +47,14 @@ def describe_blocks() -> dict[str, Shape]:
         for block_type, (always, sometimes) in BLOCK_FIELDS.items()
     }
     unknown = record(_list_shared(TEXT | {"not": {"enum": list(BLOCK_FIELDS)}}))
+    # In TypeScript, one member whose `type` is any string stops the whole union from narrowing.
+    # This gives it a name of its own there. Validation ignores discriminators.
+    any_other = tell_apart_by("type", {"unknown": "UnknownBlock"})
     return known | {
         "KnownBlock": tell_apart_by("type", names),
         "UnknownBlock": explained(unknown, "A type added after this schema. Show its `html`."),
         # A discriminator has no case for "any other", so that one stands beside it.
-        "Block": {"anyOf": [refer_to("KnownBlock"), refer_to("UnknownBlock")]},
+        "Block": {"anyOf": [refer_to("KnownBlock"), any_other]},
     }
 
 

@@ -17,6 +17,19 @@ from api.shapes.pieces import (
     refer_to,
 )
 
+_KEPT = [200, 201]
+_REFUSED = [status.value for status in HTTPStatus if status >= 400]
+
+
+def _describe_outcome() -> Shape:
+    # TypeScript rules a member out only by a single value, so 200 and 201 are listed apart too.
+    statuses = [
+        record({"status": INTEGER | {"enum": codes}})
+        for codes in (*([code] for code in _KEPT), _REFUSED)
+    ]
+    return {"oneOf": [refer_to("Kept"), refer_to("Refused")], "allOf": [{"anyOf": statuses}]}
+
+
 # Each field's shape, and the components that have it.
 _FIELDS = {
     "blocks": (list_of(refer_to("Block")), ["Lesson", "BundledLesson"]),
@@ -27,7 +40,7 @@ _FIELDS = {
     "follow_up": (or_null(refer_to("FollowUp")), ["Mark", "Receipt"]),
     "played": (list_of(refer_to("PlayedStep")), ["Run"]),
     "next": (or_null(refer_to("NextStep")), ["Run"]),
-    "results": (list_of({"oneOf": [refer_to("Kept"), refer_to("Refused")]}), ["Outcomes"]),
+    "results": (list_of(_describe_outcome()), ["Outcomes"]),
 }
 
 
@@ -45,12 +58,11 @@ def type_loose_fields(result: dict[str, Any], **_: object) -> dict[str, Any]:
         raise TypeError(f"Two components of the schema are called {min(taken)}. Rename one.")
     shapes |= generated
     shapes |= {
-        "Kept": extend(shapes["Receipt"], status=INTEGER | {"enum": [200, 201]}),
+        "Kept": extend(shapes["Receipt"], status=INTEGER | {"enum": _KEPT}),
         "Refused": extend(
             shapes["Problem"],
             id=explained(or_null(TEXT), "As it was sent."),
-            # Listed, so that a client's types can tell the two outcomes apart by it.
-            status=INTEGER | {"enum": [status.value for status in HTTPStatus if status >= 400]},
+            status=INTEGER | {"enum": _REFUSED},
         ),
         # A model's defaults make its fields optional, but a reply has them all.
         "Me": record(shapes["Me"]["properties"]),

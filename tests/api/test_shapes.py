@@ -23,7 +23,8 @@ def close(shape):
         return list(map(close, shape))
     if not isinstance(shape, dict):
         return shape
-    closed = {name: close(inner) for name, inner in shape.items()}
+    # An `allOf` only adds conditions to fields that are named beside it.
+    closed = {name: inner if name == "allOf" else close(inner) for name, inner in shape.items()}
     return {"additionalProperties": False} | closed if "properties" in shape else closed
 
 

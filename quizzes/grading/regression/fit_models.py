@@ -40,7 +40,8 @@ class _WithCoefficients(ResponseModel):
             "propertyNames": {"pattern": f"^({'|'.join(LABELS)}|coefficient_[0-9]+)$"}
         },
     )
-    __pydantic_extra__: dict[str, Typed] = Field(init=False)
+    # In TypeScript, the type of these has to cover the named fields too. Marking refuses a list.
+    __pydantic_extra__: dict[str, TypedList] = Field(init=False)
 
 
 _PARTS: dict[str, Any] = {
