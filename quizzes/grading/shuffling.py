@@ -45,13 +45,14 @@ def shuffle_options(
 ) -> list[Option]:
     """Return the options in an order that doesn't depend on the order that they came in.
 
-    It avoids an order that is the answer, unless there are only two: then the other one would be.
+    It avoids the orders that `is_answer` picks out. Where those are half of all orders, pick out
+    none: a learner would only have to reverse what they see.
     """
     shuffled = sorted(options, key=lambda option: option.key)
     generator = random.Random(seed)
     for _ in range(_MOST_SHUFFLES):
         generator.shuffle(shuffled)
-        if len(shuffled) <= 2 or not is_answer(shuffled):
+        if not is_answer(shuffled):
             break
     return shuffled
 

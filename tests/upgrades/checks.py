@@ -1,6 +1,7 @@
 """Runs inside an upgraded site's own process, with the clock set back to the day of its record."""
 
 import json
+from operator import attrgetter
 from pathlib import Path
 
 import time_machine
@@ -12,6 +13,9 @@ from django.test.utils import setup_test_environment
 from django.utils.module_loading import import_string
 
 from courses.models import Lesson
+from quizzes.corrections import describe_edit, load_kind
+from quizzes.models import Edit, QuestionRevision
+from quizzes.revisions import Wording
 from tests.support.client import Api
 
 # Replies that were wrong, and are mended on purpose. The guest's undone rating no longer counts.
@@ -28,15 +32,29 @@ def check_site(release):
     record["mended"] = MENDED.get(Path(release).name, [])
     setup_test_environment()
     with time_machine.travel(record["moment"]):
+        check_revisions()
         check_replies(record)
         for sent in record["sent"]:
             Api(sent["token"]).post("answers/", sent["body"], 200)
         call_command("rebuild", verbosity=0)
+        check_revisions()
         check_replies(record)
         check_staff_pages(record)
         check_jobs_and_mail(record)
         Api().post("auth/reset/confirm/", {"code": record["reset_code"], "password": "new phrase"})
         Api().post("auth/login/", record["login"] | {"password": "new phrase"})
+
+
+def check_revisions():
+    """Importing an unchanged question adds no revision, and an edit means what it meant."""
+    for revision in QuestionRevision.objects.all():
+        texts = revision.prompt_html, revision.hints_html, revision.solution_html
+        assert Wording(revision.kind, load_kind(revision), *texts).digest == revision.digest
+    classify = attrgetter("same_data", "same_prompt", "changes_marking")
+    edits = Edit.objects.all()
+    assert any(edit.changes_marking for edit in edits)
+    for edit in edits:
+        assert classify(describe_edit(edit.before, edit.after)) == classify(edit)
 
 
 def check_replies(record):

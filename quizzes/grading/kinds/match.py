@@ -84,7 +84,8 @@ class MatchKind(Kind):
         in_line = list(dict.fromkeys(self._right[item.key] for item in items))
 
         def is_answer(shuffled: Sequence[Option]) -> bool:
-            return [option.key for option in shuffled if option.key in in_line] == in_line
+            used = [option.key for option in shuffled if option.key in in_line]
+            return len(used) > 2 and used == in_line
 
         shown = [MatchItem(key=item.key, html=item.html, text=item.text) for item in items]
         return QuestionDisplay(

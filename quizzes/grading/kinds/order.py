@@ -79,7 +79,8 @@ class OrderKind(Kind):
 
     def show(self, seed: str) -> QuestionDisplay:
         def is_answer(shuffled: Sequence[Option]) -> bool:
-            return self._count_pairs([option.key for option in shuffled])[1] == 0
+            kept, swapped = self._count_pairs([option.key for option in shuffled])
+            return kept > 1 and not swapped
 
         label = "Put these in order"
         if self.distractors:

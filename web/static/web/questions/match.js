@@ -9,14 +9,14 @@ import { drawRequest, nameVerdict } from "./verdicts.js";
 export function drawMatch({ parts: [part], choices, data }) {
   // A menu holds only plain text, so formulas, pictures and long texts are listed in full above it.
   const isListed = choices.some(({ html, text }) => /<(?!\/?p>)/.test(html) || text.length > 40);
-  const names = choices.map(({ text }, at) => (isListed ? `${at + 1}. ${text}` : text));
+  const names = choices.map(({ text }, at) => (isListed ? `${writeLetter(at)}. ${text}` : text));
   const inFull = choices.map(({ html }) => el("li", { html }));
   const rows = /** @type {Option[]} */ (data.items).map(drawRow);
   const reply = el("div.reply-to-part");
   const group = el(
     "fieldset.matching",
     el("legend", part.label),
-    isListed && el("ol", { "aria-label": "Options" }, inFull),
+    isListed && el("ol", { type: "A", "aria-label": "Options" }, inFull),
     rows.map((row) => row.element),
   );
   const listChosen = () => rows.filter(({ menu }) => menu.value);
@@ -87,4 +87,14 @@ export function drawMatch({ parts: [part], choices, data }) {
     },
     refuse: () => false,
   };
+}
+
+/**
+ * A to Z and then AA, as a list is lettered. Numbers would run into options that are numbers.
+ * @type {(at: number) => string}
+ */
+function writeLetter(at) {
+  return (
+    (at < 26 ? "" : writeLetter(Math.floor(at / 26) - 1)) + String.fromCharCode(65 + (at % 26))
+  );
 }
