@@ -1,53 +1,97 @@
-"""Cuts a typed list of numbers apart."""
+"""Cuts a typed list or matrix of numbers apart."""
 
 import re
+from collections.abc import Sequence, Sized
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import accumulate
 
-from quizzes.grading.typed.errors import Unreadable
+from quizzes.grading.typed.errors import NotRead, Unreadable
+from quizzes.grading.typed.numbers import read_number
 from quizzes.grading.typed.spelling import MAX_LENGTH
 
 _MARKS = str.maketrans({"；": ";", "؛": ";", "，": ",", "、": ",", "،": ",", "\r": None})
 # Surest first: a space may sit inside a mixed number, and a bare comma may be a decimal mark.
-_SURE = [re.compile(pattern) for pattern in (r";\s*|\n\s*", r",\s|,(?=[-+−]|\d*\.)")]
+_SURE = [re.compile(pattern) for pattern in (r";\s*|\n\s*", r"\t\s*", r",\s|,(?=[-+−]|\d*\.)")]
 _DOUBTFUL = [re.compile(pattern) for pattern in (r"\s+", ",")]
 _LABEL = re.compile(r"^[^\W\d]+\s*[=:](?=[^=]*$)")
 _AND = re.compile(r"[,;]?\sand\s")
+_MATHS = re.compile(r"\$\$?([^$]*)\$\$?|\\[(\[](.*)\\[)\]]|`+([^`]*)`+", re.DOTALL)
+_SIZING = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)(?![a-zA-Z])|\\!")
+_TEX_SPACE = re.compile(r"\\[,;: ]|\\q?quad")
+_TEX_ROW_END = re.compile(r"\\\\(?:\[[\d.]+[a-z]{2}\])?")
+# It stands in for TeX's two backslashes, the second of which could be taken for a command's start.
+_ROW_END = "\N{SYMBOL FOR NEWLINE}"
+_TEX_BRACKETS = {r"\{": "{", r"\}": "}", r"\langle": "⟨", r"\rangle": "⟩"}
+_ENVIRONMENT = re.compile(
+    r"\\begin\{(?:[pbB]?matrix|smallmatrix|array\}\s*\{[lcr| ]*)\}(.*)\\end\{\w+\}", re.DOTALL
+)
+_CALL = r"(?:\w+\.)?(?:[aA]rray|tensor|[mM]atrix)\("
 _WRAPPINGS = [
     re.compile(pattern, re.DOTALL)
     for pattern in (
-        r"\$\$?([^$]*)\$\$?",
-        r"(?:\w+\.)?(?:array|tensor)\((\[.*\])(?:,\s*\w+=[^,\]]*)*\)",
-        r"\\\{(.*)\\\}",
+        rf"{_CALL}\s*(\[.*\])(?:,\s*\w+=(?:[^,\]()]|\([\d, ]*\))*)*\)",
         r"c?[(\[{](.*)[)\]}]",
+        r"[<⟨](.*)[>⟩]",
     )
 ]
+_OPENING = re.compile(rf"(?<![\w.]){_CALL}|\\begin|\[|\((?=\s*(?:\(|\\begin)|[^()]*(?:, |;))")
+_NAME_OF_WHOLE = re.compile(r"(?!\d)[^=≈:;,\[]{1,40}[=≈:]\s*")
+_TRANSPOSED = re.compile(r"(?<=[)\]}])(?: ?\^ ?\{?(?:[Tt⊤]|\\top|\\mathsf\{T\})\}?|[ᵀ'′]|\.T)$")
+_DIVIDED = re.compile(r"(?<=[\]}]) ?/ ?(\d[\d.]{0,20})$")
+_ROW_IN_BRACKETS = re.compile(r"[(\[{].*[)\]}]", re.DOTALL)
+_LINE_END, _SEMICOLON = re.compile(r"\n\s*"), re.compile(";")
+_BETWEEN_ROWS = re.compile(r"[,;\s]+|(?<=\])(?=\[)")
 _ITEM_LABEL = re.compile(r"\s*([^=:≈\s]+)\s*[=:≈]")
 _INTERCEPT = re.compile(r"intercept|bias|const(?:ant)?|\D+[0₀]\}?", re.IGNORECASE)
 _WEIGHT = re.compile(r"slope|[wm][_\d₁-₉]*", re.IGNORECASE)
 
 
+@dataclass(frozen=True)
+class _Whole:
+    """A list or matrix without what stands around it: its name, a factor, a transpose."""
+
+    body: str
+    factor: str = ""
+    divisor: str = ""
+    transposed: bool = False
+
+    def scale(self, item: str) -> str:
+        if self.factor:
+            item = f"({self.factor})*({item})"
+        return f"({item})/{self.divisor}" if self.divisor else item
+
+
 def split_list(text: str, length: int) -> list[str]:
     """Return the items. Knowing how many there are settles what separates them."""
-    if len(text) > MAX_LENGTH * length:
-        raise Unreadable(f"That is too long: the limit is {MAX_LENGTH} characters a value.")
-    text = text.strip()
-    if length == 1:
-        return [text]
-    text = _LABEL.sub("", text.translate(_MARKS)).removesuffix(".")
-    for wrapping in _WRAPPINGS:
-        if (wrapped := wrapping.fullmatch(text.strip())) and _is_balanced(wrapped[1]):
-            text = wrapped[1]
-    text = _AND.sub("; " if ";" in text else ", ", text).strip().rstrip(",;")
-    # A printed list breaks its lines wherever they are full.
-    text = re.sub(r",\s*\n", ", ", text)
-    for separator in (*_SURE, *_DOUBTFUL):
-        items = _split_outside_brackets(text, separator)
-        if len(items) == length:
-            return items
-        # Among spaced commas a bare one is a decimal mark, so a value is missing.
-        if len(items) > 1 and separator in _SURE and re.search(r";|,\s", text):
-            break
-    raise Unreadable(f"Give {length} values, with a semicolon between each and the next.")
+    whole = _find_whole(text, length)
+    if (rows := _split_tex(whole.body)) is None:
+        items = _split_items(whole.body, length) if length > 1 else [whole.body]
+    elif len(rows) > 1 and any(len(row) > 1 for row in rows):
+        raise Unreadable(f"That is a matrix. Give {length} values, in one row or one column.")
+    elif len(items := [item for row in rows for item in row]) != length:
+        raise Unreadable(f"That has {_count(len(items), 'value')}. Give {length} values.")
+    return [whole.scale(item) for item in items]
+
+
+def split_matrix(text: str, height: int, width: int) -> list[list[str]]:
+    """Return the rows. A single row or column may also be typed as a list."""
+    whole = _find_whole(text, height * width)
+    shape = (width, height) if whole.transposed else (height, width)
+    rows = _split_tex(whole.body) or _split_rows(whole.body, *shape)
+    if whole.transposed and len(set(map(len, rows))) == 1:
+        rows = [list(column) for column in zip(*rows, strict=True)]
+    check_rows(rows, height, width)
+    return [[whole.scale(item) for item in row] for row in rows]
+
+
+def check_rows(rows: Sequence[Sized], height: int, width: int) -> None:
+    wanted = f"Give {_count(height, 'row')} of {_count(width, 'value')}."
+    if len(rows) != height:
+        raise Unreadable(f"That has {_count(len(rows), 'row')}. {wanted}")
+    for number, row in enumerate(rows, start=1):
+        if len(row) != width:
+            raise Unreadable(f"Row {number} has {_count(len(row), 'value')}. {wanted}")
 
 
 def put_intercept_first(items: list[str]) -> list[str]:
@@ -59,6 +103,114 @@ def put_intercept_first(items: list[str]) -> list[str]:
         if the_only_other or _INTERCEPT.fullmatch(label):
             return [items[at], *items[:at], *items[at + 1 :]]
     return items
+
+
+def _find_whole(text: str, entries: int) -> _Whole:
+    if len(text) > MAX_LENGTH * entries:
+        raise Unreadable(f"That is too long: the limit is {MAX_LENGTH} characters a value.")
+    if not (text := text.strip()):
+        raise Unreadable("This is empty. Type an answer.")
+    text = text.translate(_MARKS)
+    if maths := _MATHS.fullmatch(text.removesuffix(".")):
+        text = maths[maths.lastindex or 0].strip()
+    text = _TEX_ROW_END.sub(_ROW_END, text)
+    for command, sign in _TEX_BRACKETS.items():
+        text = text.replace(command, sign)
+    text = _SIZING.sub("", text)
+    text = _TEX_SPACE.sub(" ", text).strip()
+    if entries > 1:
+        text = _LABEL.sub("", text).removesuffix(".").strip()
+    name = _NAME_OF_WHOLE.match(text)
+    body, transposed = _TRANSPOSED.subn("", text[name.end() :] if name else text)
+    factor = divisor = ""
+    if divided := _DIVIDED.search(body):
+        body, divisor = body[: divided.start()], divided[1]
+    if (opening := _OPENING.search(body[:MAX_LENGTH])) and opening.start():
+        before = body[: opening.start()].strip().removesuffix(r"\cdot").removesuffix(r"\times")
+        before = "-1" if before in ("-", "−") else before.rstrip("*×· ")
+        with suppress(NotRead):
+            read_number(before)
+            body, factor = body[opening.start() :], before
+    if _unwrap(body) == body and not _ENVIRONMENT.fullmatch(body):
+        # Those belonged to the first and last items, as in `w = 1; b = [2]/3`.
+        return _Whole(text)
+    return _Whole(body, factor, divisor, bool(transposed))
+
+
+def _unwrap(text: str) -> str:
+    """Take off one pair of brackets, with any call around them."""
+    for wrapping in _WRAPPINGS:
+        if (wrapped := wrapping.fullmatch(text)) and _is_balanced(wrapped[1]):
+            text = wrapped[1].strip()
+    return text
+
+
+def _split_tex(text: str) -> list[list[str]] | None:
+    if not (environment := _ENVIRONMENT.fullmatch(_unwrap(text))):
+        return None
+    rows = environment[1].strip().removesuffix(_ROW_END).split(_ROW_END)
+    return [[item.strip() for item in row.split("&")] for row in rows]
+
+
+def _split_rows(text: str, height: int, width: int) -> list[list[str]]:
+    body = _unwrap(text).rstrip(",; \n")
+    rows = _split_outside_brackets(body, _BETWEEN_ROWS)
+    # Round brackets may as well hold single values: (1/2) (3/4); (1/4) (1/2).
+    is_nested = all(map(_ROW_IN_BRACKETS.fullmatch, rows)) and (
+        len(rows) == height or not body.startswith("(")
+    )
+    if not is_nested:
+        if 1 in (height, width):
+            with suppress(Unreadable):
+                items = _split_items(text, height * width)
+                return [items] if height == 1 else [[item] for item in items]
+        rows = _split_outside_brackets(body, _LINE_END)
+        if len(rows) != height and ";" in body:
+            rows = _split_outside_brackets(body, _SEMICOLON)
+        if len(rows) == 1 < height:
+            raise Unreadable(
+                f"That is one row. Give {height} rows of {_count(width, 'value')}, with a "
+                "semicolon between each row and the next."
+            )
+    return [_guess_items(row, width) for row in rows]
+
+
+def _split_items(text: str, length: int) -> list[str]:
+    if len(items := _guess_items(text, length)) != length:
+        raise Unreadable(
+            f"That looks like {_count(len(items), 'value')}. Give {length} values, with a "
+            "semicolon between each and the next."
+        )
+    return items
+
+
+def _guess_items(text: str, length: int) -> list[str]:
+    """Return `length` items if the text can be cut so, and else the likeliest other cut."""
+    # A row vector has two pairs of brackets.
+    inner = _unwrap(_unwrap(text.strip()))
+    inner = _AND.sub("; " if ";" in inner else ", ", inner).strip().rstrip(",;")
+    # A printed list breaks its lines wherever they are full.
+    inner = re.sub(r",\s*\n", ", ", inner)
+    if length == 1 and inner == text.strip() and not re.search(r"[;\t]|,\s", inner):
+        return [inner]
+    cuts = []
+    for separator in (*_SURE, *_DOUBTFUL):
+        items = _split_outside_brackets(inner, separator)
+        # In 1,2,-3 a bare comma separates, so the other is no decimal mark.
+        if len(items) > 1 and separator is _SURE[-1] and not re.search(r",\s", inner):
+            items = _split_outside_brackets(inner, _DOUBTFUL[-1])
+        if len(items) == length > 1:
+            return items
+        cuts.append(items)
+        # Among spaced commas a bare one is a decimal mark, so a value is missing.
+        if len(items) > 1 and separator in _SURE and re.search(r";|,\s", inner):
+            break
+    others = [items for items in cuts if len(items) > 1]
+    return min(others, key=lambda items: abs(len(items) - length), default=[inner])
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
 def _split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
