@@ -9,6 +9,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, field_validator, model_validator
 
+from quizzes.grading.conversion import to_typed_unit
 from quizzes.grading.fields import Settings, read_exact
 from quizzes.grading.figures import leading_place, unit, write_plain
 from quizzes.grading.roles import KEY
@@ -85,6 +86,7 @@ class Precision(Settings):
 
     def resembles(self, reading: Reading, target: Target) -> bool:
         """Say whether the reading is a fair rounding of a mistake, however strict the question."""
+        reading, target = _as_typed(reading, target)
         # Most mistakes are far from what was typed, and integers show that quickly.
         typed = reading.value.numerator * target.value.denominator
         other = target.value.numerator * reading.value.denominator
@@ -103,6 +105,7 @@ class Precision(Settings):
             if self.tolerance.endswith("%"):
                 allowed *= abs(target.value) / 100
             return Fit.CLOSE if abs(reading.value - target.value) <= allowed else Fit.MISS
+        reading, target = _as_typed(reading, target)
         if self.figures == "exact":
             fit = compare_figures(reading, target.value)
             return Fit.COARSE if fit is Fit.CLOSE else fit
@@ -116,6 +119,7 @@ class Precision(Settings):
 
 def is_exact(reading: Reading, target: Target) -> bool:
     """Say whether the reading is the value itself, give or take a computer's float noise."""
+    reading, target = _as_typed(reading, target)
     if reading.value == target.value:
         return True
     if not reading.exact:
@@ -143,6 +147,7 @@ def compare_figures(
     """
     if (last_place := reading.last_place) is None:
         return Fit.MISS
+    reading, value = to_typed_unit(reading, value)
     places = range(last_place, last_place + _count_final_zeros(reading) + 1)
     if not _is_within_place(reading, value, places[-1]):
         return Fit.MISS
@@ -168,11 +173,16 @@ def compare_figures(
     return fit
 
 
+def _as_typed(reading: Reading, target: Target) -> tuple[Reading, Target]:
+    typed, value = to_typed_unit(reading, target.value)
+    return typed, target if typed is reading else Target(value, target.scale)
+
+
 def _count_final_zeros(reading: Reading) -> int:
     """Count the zeros that end a whole number, which may have replaced other digits."""
-    if reading.last_place != 0 or not reading.value:
+    if reading.last_place != 0 or not reading.written:
         return 0
-    digits = str(reading.value.numerator)
+    digits = str(int(reading.written))
     return len(digits) - len(digits.rstrip("0"))
 
 

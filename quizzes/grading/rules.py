@@ -6,6 +6,7 @@ from fractions import Fraction
 from html import escape
 
 from courses.markup.readable import to_readable_text
+from quizzes.grading.conversion import Converted, to_typed_unit
 from quizzes.grading.figures import unit
 from quizzes.grading.precision import Fit, Precision, Target, compare_figures
 from quizzes.grading.results import AskAgain, PartFault, PartMark, Verdict
@@ -147,8 +148,11 @@ def _is_rounded_early(reading: Reading, expected: Expected, *, fits_mistake: boo
     if expected.work is None or compare_figures(reading, key) is not Fit.MISS:
         return False
     # A lone figure, as in 3 or 0.5, would stand for too wide a range.
-    is_rounding = place is not None and (place <= -2 or abs(reading.value) >= unit(place + 1))
+    typed, _ = to_typed_unit(reading, key)
+    is_rounding = place is not None and (place <= -2 or abs(typed.value) >= unit(place + 1))
     last_unit = unit(place or 0) if is_rounding else Fraction(0)
+    if isinstance(reading, Converted):
+        last_unit *= reading.conversion.factor
     return is_rounded_early(
         expected.work, expected.step, reading.value, last_unit, fits_mistake=fits_mistake
     )
@@ -157,8 +161,9 @@ def _is_rounded_early(reading: Reading, expected: Expected, *, fits_mistake: boo
 def _is_rounded_working(reading: Reading, expected: Expected) -> bool:
     """Say whether arithmetic such as 0.6/0.28 misses a value only because of its decimals."""
     bounds = bound_rounding(reading.working) if reading.working else None
-    for value in [expected.key.value, *(value for value, _ in expected.carry())]:
-        gap = abs(reading.value - value)
+    for wanted in [expected.key.value, *(value for value, _ in expected.carry())]:
+        typed, value = to_typed_unit(reading, wanted)
+        gap = abs(typed.value - value)
         if gap <= abs(value) / 200:
             return True
         # The decimals may well be exact, so a difference of close ones doesn't excuse everything.
