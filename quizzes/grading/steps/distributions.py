@@ -1,6 +1,6 @@
 """Distribution functions and quantiles.
 
-With `quick`, a result is found in floats, and is an interval of about seven digits. With `upper`,
+With `quick`, a result is found in floats, and is an interval of six to ten digits. With `upper`,
 it is one minus the distribution function, which keeps its digits however small it is.
 """
 

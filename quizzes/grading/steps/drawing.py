@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from random import Random
 
 from quizzes.grading.fields import SettingError
@@ -17,12 +16,16 @@ from quizzes.grading.steps.values import Value, list_entries
 FRESH_DRAWS = 100
 MAX_TRIES = 20_000
 # For all the tries of one question, where an addition is 1.
-MAX_DRAWING_WORK = 2_000_000
+MAX_DRAWING_WORK = 1_000_000
 
 # How many sound draws are compared, when too few keep the key apart from its slips.
 _MOST_COMPARED = 2 * FRESH_DRAWS
+_MOST_RULED_OUT = 1000
 _HARDLY_EVER = 0.02
 _WORK_OF_A_TRY = 10
+
+# Says how many slips a draw fails to keep apart from its keys. None rules the draw out.
+CountClashes = Callable[[Draw], int | None]
 
 
 @dataclass(frozen=True)
@@ -46,40 +49,49 @@ class Drawer:
     def __init__(self, plan: Plan, given: Mapping[str, Given], require: Sequence[str]) -> None:
         self._plan, self._given = plan, given
         self._require = [(text, plan.read_condition(text)) for text in require]
+        self._firsts = {name: item.first for name, item in given.items() if item.first is not None}
         self._tries = self._spent = 0
         self._unmet: Counter[int] = Counter()
         self._failures: dict[tuple[str | int, ...], StepFailed] = {}
         self._failed: Counter[tuple[str | int, ...]] = Counter()
 
+    def list_firsts(self) -> Iterator[Draw]:
+        """Yield the draws that have every `first` that is given."""
+        return self._list_sound(self._firsts, Random(0))
+
     def draw_first(self) -> Draw:
-        """Return a draw with every `first` that is given. Raises SettingError if there is none."""
-        fixed = {name: item.first for name, item in self._given.items() if item.first is not None}
-        if draw := next(self._list_sound(fixed, Random(0)), None):
+        """Raises SettingError if there is none."""
+        if draw := next(self.list_firsts(), None):
             return draw
         if self._failures:
             path = self._failed.most_common(1)[0][0]
             raise SettingError(str(path[0]), self._explain_failure(path))
         text, condition = self._require[self._unmet.most_common(1)[0][0]]
-        if (sources := self._plan.find_sources(condition)) & set(self._given) <= set(fixed):
-            numbers = Draw(self._plan, fixed).describe(sources)
+        if (sources := self._plan.find_sources(condition)) & set(self._given) <= set(self._firsts):
+            numbers = Draw(self._plan, self._firsts).describe(sources)
             raise SettingError("require", f"“{text}” isn't met by the first numbers, {numbers}.")
         message = f"none of {self._tries:,} draws meets all of these. “{text}” fails most often."
         raise SettingError("require", message)
 
-    def draw_pool(
-        self, first: Draw, seed: str, count_clashes: Callable[[Draw], int] | None = None
-    ) -> Pool:
-        """`count_clashes` says how many slips a draw fails to keep apart from its keys."""
+    def draw_pool(self, first: Draw, seed: str, count_clashes: CountClashes | None = None) -> Pool:
         constants = {
             name: first.given[name] for name, item in self._given.items() if not item.is_drawn
         }
         sound = self._list_sound(constants, Random(seed))
         scored: list[tuple[int, Draw]] = []
-        clear = 0
-        for draw in islice((item for item in sound if item.given != first.given), _MOST_COMPARED):
-            scored.append((count_clashes(draw) if count_clashes else 0, draw))
-            clear += not scored[-1][0]
-            if clear == FRESH_DRAWS:
+        clear = ruled_out = 0
+        for draw in (item for item in sound if item.given != first.given):
+            clashes = count_clashes(draw) if count_clashes else 0
+            if clashes is None:
+                ruled_out += 1
+            else:
+                scored.append((clashes, draw))
+                clear += not clashes
+            if (
+                clear == FRESH_DRAWS
+                or len(scored) == _MOST_COMPARED
+                or ruled_out == _MOST_RULED_OUT
+            ):
                 break
         scored.sort(key=lambda item: item[0])
         fresh = [draw for _, draw in scored[:FRESH_DRAWS]]

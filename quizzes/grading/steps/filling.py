@@ -1,7 +1,6 @@
 """Replaces {{name}} in an author's text with a draw's value. Any other braces stay as they are."""
 
 import re
-from collections.abc import Callable
 
 from quizzes.grading.steps.plan import Draw
 from quizzes.grading.steps.showing import write_value, write_value_tex
@@ -10,13 +9,6 @@ from quizzes.grading.steps.values import find_shape, take_entry
 
 PLACEHOLDER = re.compile(r"\{\{ *([^\W\d_]\w*)((?:\[ *\d{1,4}(?: *, *\d{1,4})? *\]){0,2}) *\}\}")
 
-_MATHS_OR_CODE = re.compile(
-    r"(?P<code>(?<!`)(`+)(?!`).+?(?<!`)\2(?!`))"
-    r"|(?P<maths>\$\$.+?\$\$|\$(?=\S)(?:[^$\\]|\\.)+?(?<=\S)\$(?!\d)"
-    r"|\\\(.+?\\\)|\\\[.+?\\\]|\\begin\{([a-zA-Z]+\*?)\}.+?\\end\{\4\})"
-    r"|\\.",
-    re.DOTALL,
-)
 # Outside TeX, a formula is a run of numbers, letters and signs. A word or a bare space ends it.
 _OPERAND = (
     r"(?:\{\{[^{}]+\}\}|\d+(?:\.\d+)?|[()²³]|(?:\^|(?<=[\w})])\*\*(?=[\d({]))-?"
@@ -42,38 +34,17 @@ def fill_plain(text: str, draw: Draw) -> str:
     return _FORMULA.sub(lambda formula: _fill(formula[0], draw, is_tex=False), text)
 
 
-def fill_markdown(text: str, draw: Draw) -> str:
-    """Fill in Markdown with TeX in it. A matrix outside code is typeset."""
-    if "{{" not in text:
-        return text
-
-    def typeset_matrix(match: re.Match[str]) -> str:
-        slot = _find_slot(match, draw, write_value_tex)
-        return f"${slot.text}$" if slot and slot.text.startswith(r"\begin") else match[0]
-
-    def fill_prose(prose: str) -> str:
-        return fill_plain(PLACEHOLDER.sub(typeset_matrix, prose), draw)
-
-    pieces, done = [], 0
-    for match in _MATHS_OR_CODE.finditer(text):
-        if match["code"] or match["maths"]:
-            fill = fill_plain if match["code"] else fill_tex
-            pieces += [fill_prose(text[done : match.start()]), fill(match[0], draw)]
-            done = match.end()
-    return "".join([*pieces, fill_prose(text[done:])])
-
-
 def _fill(text: str, draw: Draw, *, is_tex: bool) -> str:
     pieces: list[str | Slot] = []
     done = 0
     for match in PLACEHOLDER.finditer(text):
-        if slot := _find_slot(match, draw, write_value_tex if is_tex else write_value):
+        if slot := _find_slot(match, draw, is_tex):
             pieces += [text[done : match.start()], slot]
             done = match.end()
     return tidy([*pieces, text[done:]], is_tex=is_tex) if pieces else text
 
 
-def _find_slot(match: re.Match[str], draw: Draw, write: Callable[..., str]) -> Slot | None:
+def _find_slot(match: re.Match[str], draw: Draw, is_tex: bool) -> Slot | None:
     """Return None for a name that isn't declared, or an entry that it doesn't have."""
     name = match[1]
     if name not in draw.plan.sources:
@@ -83,4 +54,5 @@ def _find_slot(match: re.Match[str], draw: Draw, write: Callable[..., str]) -> S
     inside = (0 <= at < size for at, size in zip(place, shape, strict=False))
     if len(place) > len(shape) or not all(inside):
         return None
+    write = write_value_tex if is_tex else write_value
     return Slot(write(take_entry(value, place), exact=name in draw.given))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import Annotated, Any
 
@@ -19,7 +19,7 @@ from pydantic import (
 
 from quizzes.grading.fields import SettingError, Settings
 from quizzes.grading.precision import Precision
-from quizzes.grading.steps.drawing import Drawer, Pool
+from quizzes.grading.steps.drawing import CountClashes, Drawer, Pool
 from quizzes.grading.steps.errors import BadExpression
 from quizzes.grading.steps.givens import Given, StoredValue, store_value
 from quizzes.grading.steps.language import KEYWORDS
@@ -141,7 +141,7 @@ class WithSteps(Settings):
         """This variant's numbers, and what the steps come to."""
         return Draw(self.plan, self.drawn)
 
-    def draw_pool(self, seed: str, count_clashes: Callable[[Draw], int] | None = None) -> Pool:
+    def draw_pool(self, seed: str, count_clashes: CountClashes | None = None) -> Pool:
         first = Draw(self.plan, self.drawn, quick=True)
         return Drawer(self.plan, self.given, self.require).draw_pool(first, seed, count_clashes)
 

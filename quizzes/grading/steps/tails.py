@@ -37,13 +37,13 @@ class Arithmetic:
     last_change: float
     # Newton's method ends with a step this short, which leaves an error of about its square.
     last_step: float
-    # A generous bound on the error of a logarithm that is found this way.
+    # A generous bound on the error of a logarithm that is found this way, for small parameters.
     error: float
 
 
-FLOATS = Arithmetic(float, math.exp, math.log, math.log1p, math.lgamma, 1e-14, 1e-8, 1e-7)
+FLOATS = Arithmetic(float, math.exp, math.log, math.log1p, math.lgamma, 1e-14, 1e-8, 1e-11)
 INTERVALS = Arithmetic(
-    lambda value: arb(value).mid(), arb.exp, arb.log, arb.log1p, arb.lgamma, 1e-48, 1e-25, 1e-44
+    lambda value: arb(value).mid(), arb.exp, arb.log, arb.log1p, arb.lgamma, 1e-48, 1e-25, 1e-46
 )
 
 
@@ -60,6 +60,7 @@ class Beta:
     def __init__(self, a: Real, b: Real, maths: Arithmetic) -> None:
         self.maths = maths
         self._a, self._b = maths.to_point(a), maths.to_point(b)
+        self.error = maths.error * (1 + float(a + b) / 30)
         self._log_beta = (
             maths.lgamma(self._a) + maths.lgamma(self._b) - maths.lgamma(self._a + self._b)
         )
@@ -90,12 +91,14 @@ class Beta:
 
 
 class Gamma:
-    # The upper tail falls so fast that Newton's method would need long to return from beyond it.
+    # Above the mode, Newton's method moves at most this far at once. The tail falls so fast there
+    # that it would be slow to return from overshooting.
     longest_rise = 1.0
 
     def __init__(self, a: Real, maths: Arithmetic) -> None:
         self.maths = maths
         self._a = maths.to_point(a)
+        self.error = maths.error * (1 + float(a) / 30)
         self._log_gamma = maths.lgamma(self._a)
 
     def in_floats(self) -> "Gamma":
@@ -126,7 +129,7 @@ def find_tail(family: Beta | Gamma, point: arb, *, upper: bool) -> arb:
     with _failing_as_imprecise():
         found = family.measure(family.maths.to_point(point))
     slope = (arb(found.density) - found.tail).exp() + 1
-    error = family.maths.error * (1 + abs(arb(found.tail)) / 10**5) + slope * point.rad()
+    error = family.error * (1 + abs(arb(found.tail)) / 1000) + slope * point.rad()
     tail = arb(arb(found.tail).mid(), error.upper()).exp()
     return tail if found.is_upper == upper else 1 - tail
 
@@ -140,20 +143,20 @@ def find_point(family: Beta | Gamma, below: Real, above: Real) -> arb:
         point, run = _solve(rough, target, upper, rough.find_mode())
         if family.maths is not FLOATS:
             point, run = _solve(family, target, upper, arb(point))
-    error = (family.maths.error + target.rad()) * (1 + abs(arb(run)) + abs(arb(point)) / 100)
+    error = (family.error + target.rad()) * (1 + abs(arb(run)) + abs(arb(point)) / 100)
     return arb(point, error.upper())
 
 
 def _solve(family: Beta | Gamma, target: arb, upper: bool, point: Point) -> tuple[Point, Point]:
     """Return where a tail has this logarithm, and how fast the point moves with the logarithm."""
     maths = family.maths
-    wanted = maths.to_point(target)
+    wanted, mode = maths.to_point(target), family.find_mode()
     for _ in range(_MOST_NEWTON_STEPS):
         found = family.measure(point)
         tail = found.tail if found.is_upper == upper else maths.log1p(-maths.exp(found.tail))
         run = maths.exp(tail - found.density) * (-1 if upper else 1)
         step = (wanted - tail) * run
-        point = maths.to_point(point + min(step, family.longest_rise))
+        point = maths.to_point(min(point + step, max(point, mode) + family.longest_rise))
         if abs(step) < maths.last_step * (1 + abs(point)):
             return point, run
     raise Imprecise
