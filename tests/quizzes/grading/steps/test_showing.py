@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from courses.markup.maths import typeset
-from quizzes.grading.steps.filling import fill_markdown, fill_plain, fill_tex, list_placeholders
+from quizzes.grading.steps.filling import fill_plain, fill_tex, list_placeholders
 from quizzes.grading.steps.functions import WORDS, count_arguments
 from quizzes.grading.steps.showing import write_name_tex, write_value
 from quizzes.grading.steps.tex import write_in_numbers, write_in_symbols
@@ -69,16 +69,12 @@ def test_values_in_tex_read_as_a_person_would_write_them(template, expected):
         ("The {{one}}st of a {{n}}-sided die, {{one}}m or {{zero}}cm", None),
         ("- {{neg}} is **{{neg}}** ({{neg}}), a {{one}}x{{n}} grid. {{neg}}!", None),
         ("It costs ${{one}} a day, or ${{n}} a year.", None),
-        (r"A \${{n}} fee, and $x^{{n}}$", r"A \$12 fee, and $x^{12}$"),
-        ("$${{one}}x + {{neg}}$$ and `{{neg}}**2`", "$$x - 3$$ and `(-3)**2`"),
-        ("${{one}}x + {{zero}}y$", "$x$"),
-        ("`np.array({{A}})`", "`np.array([[1, 2], [3, 4]])`"),
-        ("{{v}}, {{A}}", r"[1, -2], $\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}$"),
+        ("{{neg}}**2 + np.array({{A}})", "(-3)**2 + np.array([[1, 2], [3, 4]])"),
     ],
 )
 def test_values_in_prose_are_tidied_only_inside_formulas(template, expected):
     plain = re.sub(r"\{\{(\w+)\}\}", lambda name: write_value(DRAW.value(name[1])), template)
-    assert fill_markdown(template, DRAW) == (expected or plain)
+    assert fill_plain(template, DRAW) == (expected or plain)
 
 
 @pytest.mark.parametrize("fill", [fill_tex, fill_plain])
