@@ -89,6 +89,7 @@ class ExportSerializer(Serializer):
     progress = serializers.ListField(child=serializers.DictField())
     reports = serializers.ListField(child=serializers.DictField())
     estimates = serializers.ListField(child=serializers.DictField())
+    estimates_to_repair = serializers.ListField(child=serializers.DictField())
     devices = serializers.ListField(child=serializers.DictField())
     letters = serializers.ListField(child=serializers.DictField())
     networks = serializers.ListField(child=serializers.DictField())

@@ -1,5 +1,6 @@
 import re
 
+from accounts.models import EmailState, Learner
 from quizzes import admin_paging
 from quizzes.admin import AnswerAdmin
 from quizzes.models import Answer
@@ -31,7 +32,7 @@ def test_every_admin_page_opens(learner, asked, admin_client):
             assert admin_client.get(page).status_code == 200, page
 
 
-def test_an_admin_can_add_a_member_of_staff(admin_client, client):
+def test_an_admin_can_add_an_account_but_staff_need_a_confirmed_address(admin_client, client):
     password = "a long enough phrase"
     form = {"email": "Staff@Example.com", "password1": password, "password2": password}
     assert (
@@ -39,6 +40,9 @@ def test_an_admin_can_add_a_member_of_staff(admin_client, client):
         == 302
     )
     assert client.login(username="staff@example.com", password=password)
+    assert client.get("/admin/").status_code == 302
+    added = Learner.objects.filter(email="staff@example.com")
+    added.update(email_state=EmailState.CONFIRMED, is_staff=True)
     assert client.get("/admin/").status_code == 200
     assert client.get("/admin/quizzes/answer/").status_code == 403
 
