@@ -42,4 +42,4 @@ class QuestionSerializer(Serializer):
     hint_count = serializers.SerializerMethodField()
 
     def get_hint_count(self, shown: Shown) -> int:
-        return len(shown.variant.hints_html)
+        return shown.variant.hint_count

@@ -21,6 +21,7 @@ from authoring.parsing.questions import OwnQuestion, ParsedQuestion
 from courses.models import Asset, Course, Lesson, LessonRevision
 from quizzes.corrections import describe_edit, find_last_released
 from quizzes.grading.kinds.registry import KINDS
+from quizzes.grading.pools import draw_pool
 from quizzes.models import Edit, Placement, Question, QuestionRevision
 from quizzes.revisions import Wording, add_revision
 
@@ -108,7 +109,7 @@ class _LessonWriter:
         self.parsed = parsed
         self.course = Course.with_staged.only("pk").get(code=parsed.course.code)
         self.own: dict[str, QuestionRevision] = {}
-        self.new: dict[str, tuple[Wording, list[dict[str, Any]]]] = {}
+        self.new: dict[str, tuple[Wording, Sequence[dict[str, Any]]]] = {}
         stored = QuestionRevision.objects.filter(
             question__course=self.course,
             question__key__in=[item.key for item in parsed.own_questions],
@@ -122,7 +123,7 @@ class _LessonWriter:
                 self.own[item.key] = revision
                 continue
             try:
-                self.new[item.key] = wording, list(item.kind.draw_variants(seed=item.key))
+                self.new[item.key] = wording, draw_pool(item.kind, seed=item.key).changes
             except ValueError as error:
                 raise Faulty([Fault(parsed.shown_path, item.line, str(error))]) from error
 

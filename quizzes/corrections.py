@@ -5,15 +5,16 @@ from contextlib import suppress
 from itertools import groupby
 
 from django.db.models import QuerySet
+from pydantic import ValidationError
 
 from courses.content_version import cached_until_content_changes
 from courses.markup.html import to_plain_text
-from quizzes.grading.kinds.base import Kind
-from quizzes.grading.kinds.registry import KINDS
+from quizzes.grading.carrying import can_carry_numbers
 from quizzes.grading.responses import CheckedResponse
 from quizzes.grading.results import AskAgain, Malformed, Marking
+from quizzes.grading.steps.errors import StepFailed
 from quizzes.models import Edit, Question, QuestionRevision
-from quizzes.variants import LoadedVariant
+from quizzes.variants import LoadedVariant, load_kind
 
 # The revision whose key holds, for each revision whose own no longer does.
 Corrections = Mapping[int, QuestionRevision]
@@ -22,7 +23,11 @@ Corrections = Mapping[int, QuestionRevision]
 def describe_edit(before: QuestionRevision, after: QuestionRevision) -> Edit:
     """Return the unsaved record of `after` going live in the place of `before`."""
     old, new = load_kind(before), load_kind(after)
-    same_data = before.kind == after.kind and new.asks_the_same_as(old)
+    same_data = (
+        before.kind == after.kind
+        and new.asks_the_same_as(old)
+        and can_carry_numbers(old, before.prompt_html, new)
+    )
     return Edit(
         question_id=after.question_id,
         before=before,
@@ -91,7 +96,8 @@ def mark_at_best(
         revision := get_corrections().get(variant.revision_id)
     ):
         corrected = variant.under(revision)
-        with suppress(AskAgain, Malformed):
+        # The corrected steps may have no value on the old numbers, which is a ValidationError.
+        with suppress(AskAgain, Malformed, ValidationError, StepFailed):
             other = corrected.mark(response)
             if marking is None or (other.correct, other.score) > (marking.correct, marking.score):
                 return corrected, other
@@ -99,7 +105,3 @@ def mark_at_best(
         assert fault is not None
         raise fault
     return variant, marking
-
-
-def load_kind(revision: QuestionRevision) -> Kind:
-    return KINDS[revision.kind].model_validate(revision.settings)

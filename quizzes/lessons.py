@@ -22,7 +22,7 @@ def assemble_bodies(revisions: Sequence[LessonRevision]) -> list[LessonBody]:
     """Return the bodies of live revisions, in their order."""
     placements = Placement.objects.filter(lesson_revision__in=revisions).order_by("position")
     rows = list(placements.values_list("lesson_revision_id", "position", "question_id"))
-    shown = show_questions({question_id: 0 for _, _, question_id in rows})
+    shown = show_questions([question_id for _, _, question_id in rows])
     placed: dict[int, dict[int, Shown]] = {revision.pk: {} for revision in revisions}
     for revision_id, position, question_id in rows:
         # An edit may have retired it since the revision was read.

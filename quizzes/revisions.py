@@ -25,8 +25,7 @@ class Wording:
         """What a revision stores, by field."""
         return {
             "kind": self.kind_name,
-            # Defaults are left out, so that a setting added later makes no question look edited.
-            "settings": self.kind.model_dump(mode="json", exclude_defaults=True),
+            "settings": self.kind.stored,
             "prompt_html": self.prompt_html,
             "hints_html": list(self.hints_html),
             "solution_html": self.solution_html,
@@ -42,7 +41,7 @@ def add_revision(
 ) -> QuestionRevision:
     """Return the revision with this wording, adding it if it is new. Nothing goes live.
 
-    `variants` are the kind's `draw_variants`, which is too slow to call under a lock.
+    `variants` come from `draw_pool`, which is too slow to call under a lock.
     """
     digest, content = wording.digest, wording.content
     if existing := question.revisions.filter(digest=digest).first():

@@ -22,7 +22,7 @@ class RunSoFar:
 
 
 def resume_run(learner: Learner, question_id: int) -> RunSoFar:
-    shown = show_questions({question_id: 0}).get(question_id)
+    shown = show_questions([question_id]).get(question_id)
     run = shown.variant.kind.resume(_read_answers(learner, shown.variant)) if shown else None
     if shown is None or run is None:
         raise Refusal(

@@ -13,7 +13,7 @@ from courses.catalogue import LessonLink
 from courses.content_version import cached_until_content_changes
 from courses.graph import measure_depths
 from courses.models import Lesson, Prerequisite
-from quizzes.variants import Shown, show_questions
+from quizzes.variants import Shown, show_for_review
 from review.models import Card
 from review.scheduling import catch_up
 
@@ -82,7 +82,7 @@ def list_due(learner: Learner) -> list[DueCard]:
         queue.due, key=lambda card: (depths.get(card.lesson_id, 0), card.due, card.question_id)
     )
     cards = _interleave(due[: queue.room]) + queue.missed
-    shown = show_questions({card.question_id: card.reviews for card in cards})
+    shown = show_for_review(learner.pk, {card.question_id: card.reviews for card in cards})
     leeches = {card.lesson_id for card in cards if card.is_leech}
     needs = _list_prerequisites(leeches) if leeches else {}
     return [

@@ -12,8 +12,10 @@ from django.views.decorators.http import require_POST
 
 from authoring.admin.pages import require
 from authoring.preview.pages import preview_text
-from authoring.preview.trials import mark_trial
+from authoring.preview.trials import mark_trial, step_trial
 from courses.models import Course, Lesson, LessonRevision
+
+_STEPS = {"next": 1, "previous": -1}
 
 
 class PreviewForm(forms.Form):
@@ -53,17 +55,23 @@ def frame_view(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def try_view(request: HttpRequest) -> HttpResponse:
+    """Mark a `response` to a previewed question, or go to its `next` or `previous` variant."""
     require(request, "view_lesson")
+    token, by = request.POST.get("token", ""), _STEPS.get(request.POST.get("step", ""))
+    try:
+        return JsonResponse({"html": step_trial(token, by)}) if by else _mark(request, token)
+    except BadSignature:
+        return _refuse("This preview is out of date. Reload the page.")
+
+
+def _mark(request: HttpRequest, token: str) -> HttpResponse:
     try:
         response = json.loads(request.POST.get("response", ""))
     except (ValueError, RecursionError):
         response = None
     if not isinstance(response, dict):
         return _refuse("The response has to be a JSON object.")
-    try:
-        return JsonResponse(mark_trial(request.POST.get("token", ""), response))
-    except BadSignature:
-        return _refuse("This preview is out of date. Reload the page.")
+    return JsonResponse(mark_trial(token, response))
 
 
 def _refuse(message: str) -> HttpResponse:

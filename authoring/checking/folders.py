@@ -1,14 +1,14 @@
 """Finds every fault in course folders, with no database."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from authoring.checking.draws import check_draws
 from authoring.checking.running import check_cells
 from authoring.parsing.consistency import find_course_conflicts
-from authoring.parsing.faults import Fault
+from authoring.parsing.faults import Fault, FaultLog
 from authoring.parsing.folder import read_folders
-from authoring.parsing.lesson import ParsedLesson
 
 
 @dataclass(frozen=True)
@@ -27,16 +27,9 @@ def check_courses(folders: Sequence[Path], *, run_for_secs: float | None = None)
     faults += find_course_conflicts(courses, {})
     cell_count = 0
     for lesson in (*lessons, *drafts):
-        faults += _check_variants(lesson)
+        for question in lesson.own_questions:
+            check_draws(question, FaultLog(lesson.shown_path, faults))
         if run_for_secs is not None and lesson.cells:
             faults += check_cells(lesson, run_for_secs)
             cell_count += len(lesson.cells)
     return Checked(len(lessons), cell_count, sorted(set(faults)))
-
-
-def _check_variants(lesson: ParsedLesson) -> Iterator[Fault]:
-    for question in lesson.own_questions:
-        try:
-            question.kind.draw_variants(seed=question.key)
-        except ValueError as error:
-            yield Fault(lesson.shown_path, question.line, str(error))

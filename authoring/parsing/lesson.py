@@ -129,10 +129,7 @@ class ParsedLesson:
     def digest(self) -> str:
         """Differs between two readings if their texts do, or anything that learners get."""
         questions = [
-            (
-                item.kind.model_dump(mode="json", exclude_defaults=True),
-                *(item.prompt_html, item.hints_html, item.solution_html),
-            )
+            (item.kind.stored, item.prompt_html, item.hints_html, item.solution_html)
             for item in self.own_questions
         ]
         return digest_of([self.content, questions])

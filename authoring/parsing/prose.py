@@ -1,8 +1,9 @@
 """Renders Markdown tokens as sanitised HTML with MathML."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 from urllib.parse import unquote
@@ -24,6 +25,8 @@ from courses.markup.html import sanitise
 from courses.markup.maths import Typesetter
 from courses.markup.tex.numbering import resolve_references
 from courses.markup.tex.tokens import TexError, loses_percent_sign
+from quizzes.grading.steps.filling import PLACEHOLDER
+from quizzes.grading.templates import prepare_formula, uses_names, write_formula_template
 
 _MARKDOWN = build_markdown()
 _OTHER_FORMAT = re.compile(r"\{=(?!html\})\w+\}")
@@ -32,6 +35,16 @@ _SPAN_TAGS = {"term": "dfn", "underline": "u", "mark": "mark"}
 _LETTERED = re.compile(
     r"\(?(?:[a-z#]|[ivx]{1,4})[.)] |\(?[A-Z]\) |[A-Z]\.  |[-*] |\(\d+\) |\(@\w*\) "
 )
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A run of text, or a formula, within a question."""
+
+    line: int
+    text: str
+    is_tex: bool = False
+    display: bool = False
 
 
 class Prose:
@@ -50,6 +63,8 @@ class Prose:
         self._citations = self._lesson_citations = Citations()
         self._naming = self._display_is_open = False
         self._typesetter = typesetter
+        self._names: Collection[str] = ()
+        self._passages: list[Passage] | None = None
         self._raw_html = RawHtml(files, linker, log)
         self._references: dict[str, object] = {}
 
@@ -93,6 +108,14 @@ class Prose:
         yield
         self._citations = outer
 
+    @contextmanager
+    def with_names(self, names: Collection[str], passages: list[Passage]) -> Iterator[None]:
+        """Leave formulas that use a question's names to be typeset later, and note each passage."""
+        outer = self._names, self._passages
+        self._names, self._passages = names, passages
+        yield
+        self._names, self._passages = outer
+
     def render_notes(self) -> Iterator[tuple[Note, str]]:
         # A note may cite another, which joins the list while it is being walked.
         for number, note in enumerate(self._citations.notes, start=1):
@@ -114,6 +137,8 @@ class Prose:
 
     def _prepare(self, token: Token, line: int) -> Token:
         """Return the token as one that the stock renderer knows."""
+        if self._passages is not None and token.type in ("text", "code_inline"):
+            self._passages.append(Passage(line, token.content))
         match token.type:
             case "inline":
                 self._warn_of_losses(token, line)
@@ -256,7 +281,9 @@ class Prose:
 
     def _typeset(self, token: Token, line: int) -> str:
         opening = " ".join(token.content.split())[:40]
-        if loses_percent_sign(token.content):
+        if loses_percent_sign(
+            PLACEHOLDER.sub("0", token.content) if self._names else token.content
+        ):
             self.log.warn(
                 line, rf"in {opening}, % hides the rest of its line. Write \% for percent."
             )
@@ -267,7 +294,14 @@ class Prose:
             if token.content.strip() and not tex.strip():
                 return ""
             tex = resolve_references(tex, self.labels.equations)
-            return self._typesetter.convert(tex, display=token.meta.get("display", True))
+            display = token.meta.get("display", True)
+            if is_template := uses_names(tex, self._names):
+                tex = prepare_formula(tex, self._names, self._typesetter)
+            if self._passages is not None:
+                self._passages.append(Passage(line, tex, is_tex=True, display=display))
+            if is_template:
+                return write_formula_template(tex, display=display)
+            return self._typesetter.convert(tex, display=display)
         except TexError as error:
             with self.log.lenient(token.meta.get("is_bare", False)):
                 self.log.error(line, f"the formula {opening} is broken: {error}")

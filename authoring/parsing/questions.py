@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from authoring.parsing.expectations import check_expectations
-from authoring.parsing.prose import Prose
+from authoring.parsing.first_numbers import list_declared, read_with_first_numbers
+from authoring.parsing.placeholders import Origin, check_names
+from authoring.parsing.prose import Passage, Prose
 from authoring.parsing.tree import Div, Leaf, Node
-from authoring.parsing.yaml_text import read_yaml
+from authoring.parsing.yaml_text import Document, read_yaml
 from quizzes.grading.fields import Source
-from quizzes.grading.kinds.base import Kind
+from quizzes.grading.kinds.base import NOT_FOR_AUTHORS, Kind
 from quizzes.grading.kinds.registry import KINDS
 
 KEY = re.compile(r"\w[\w.-]{0,79}")
@@ -27,6 +29,7 @@ class OwnQuestion:
     prompt_html: str
     hints_html: tuple[str, ...]
     solution_html: str
+    origin: Origin = field(default_factory=Origin)
 
 
 @dataclass(frozen=True)
@@ -54,12 +57,11 @@ def read_question(
         return None
 
     prompt: list[Node] = []
-    hints, solutions, settings = [], [], []
+    hidden: list[Div] = []
+    settings = []
     for child in div.children:
-        if isinstance(child, Div) and "hint" in child.attributes.classes:
-            hints.append(render(child.children))
-        elif isinstance(child, Div) and "solution" in child.attributes.classes:
-            solutions.append(render(child.children))
+        if isinstance(child, Div) and not set(_HIDDEN).isdisjoint(child.attributes.classes):
+            hidden.append(child)
         elif _holds_settings(child):
             settings.append(child)
         else:
@@ -70,15 +72,29 @@ def read_question(
         log.error(div.line, "a question needs exactly one ```yaml block with its `kind:`.")
         return None
     assert isinstance(settings[0], Leaf)
-    named_kind = _read_settings(settings[0], prose, residual)
-    if named_kind is None:
+    text = settings[0].tokens[0].content
+    document = read_yaml(text, settings[0].line + 1, log)
+    name = _take_kind_name(document) if document else None
+    if document is None or name is None:
         return None
-    name, kind = named_kind
-    prompt_html, solution_html = render(prompt), "\n".join(solutions)
+
+    names = list_declared(KINDS[name], document.values)
+    hints, solutions = list[str](), list[str]()
+    in_prompt, elsewhere = list[Passage](), list[Passage]()
+    with prose.with_names(names, elsewhere):
+        for child in hidden:
+            texts = hints if "hint" in child.attributes.classes else solutions
+            texts.append(render(child.children))
+        kind = _read_settings(KINDS[name], document, text, prose, residual)
+    if kind is None:
+        return None
+    with prose.with_names(names, in_prompt):
+        prompt_html, solution_html = render(prompt), "\n".join(solutions)
     if kind.needs_solution and not solution_html:
         log.error(div.line, f"a {name} question needs a `::: {{.solution}}` to check against.")
+    origin = check_names(kind, in_prompt, elsewhere, document)
     return OwnQuestion(
-        div.line, div.attributes.id, name, kind, prompt_html, tuple(hints), solution_html
+        div.line, div.attributes.id, name, kind, prompt_html, tuple(hints), solution_html, origin
     )
 
 
@@ -114,28 +130,33 @@ def _find_leaks(prompt: Sequence[Node]) -> Iterator[tuple[int, str]]:
             yield from _find_leaks(node.children)
 
 
-def _read_settings(leaf: Leaf, prose: Prose, residual: str) -> tuple[str, Kind] | None:
-    document = read_yaml(leaf.tokens[0].content, leaf.line + 1, prose.log)
-    if document is None:
-        return None
+def _take_kind_name(document: Document) -> str | None:
     name = document.values.pop("kind", None)
-    if not isinstance(name, str) or name not in KINDS:
-        prose.log.error(document.line_of("kind"), f"`kind` is one of {', '.join(KINDS)}.")
-        return None
+    if isinstance(name, str) and name in KINDS:
+        return name
+    document.log.error(document.line_of("kind"), f"`kind` is one of {', '.join(KINDS)}.")
+    return None
+
+
+def _read_settings(
+    model: type[Kind], document: Document, text: str, prose: Prose, residual: str
+) -> Kind | None:
     # The convention is stored with the question, which is also met away from its lesson.
-    if "residual" in KINDS[name].model_fields:
+    if "residual" in model.model_fields:
         document.values.setdefault("residual", residual)
-    text = leaf.tokens[0].content
 
     def render(markdown: str) -> str:
         above = text.count("\n", 0, max(text.find(markdown[:30]), 0))
         with prose.own_notes():
             return prose.append_notes(prose.render_text(markdown, document.first_line + above))
 
+    for name in document.values.keys() & NOT_FOR_AUTHORS:
+        document.log.error(document.line_of(name), f"`{name}`: there is no such setting.")
+        del document.values[name]
     # A fault in the settings as a whole is nearly always in the data.
     document.lines[()] = document.line_of("data")
     expected = document.values.pop("expect", None)
-    kind = document.validate(KINDS[name], Source(render, prose.files.read_text))
+    kind = read_with_first_numbers(model, document, Source(render, prose.files.read_text))
     if kind is not None and expected is not None:
-        check_expectations(kind, expected, document)
-    return None if kind is None else (name, kind)
+        check_expectations(kind.pose() if kind.plan.names else kind, expected, document)
+    return kind

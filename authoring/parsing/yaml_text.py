@@ -15,6 +15,7 @@ from yaml.reader import ReaderError
 
 from authoring.parsing.faults import FaultLog
 from quizzes.grading.fields import SettingError
+from quizzes.grading.steps.filling import PLACEHOLDER
 
 MAX_DEPTH = 12
 
@@ -22,6 +23,10 @@ MAX_DEPTH = 12
 _FALSE_SPACE = re.compile(r"(?:^[ -]*(?:[\w-]+:)?|[{,] *[\w-]+:)\xa0", re.MULTILINE)
 _TAG = re.compile(r"![^\s\0]*")
 _TIGHT_COMMENT = re.compile(r"(?<!['\"\n]) #[^\s\0][^\n\0]*")
+
+# YAML would read the signs in {{name}} as its own, so it gets Unicode's noncharacters for them.
+_HIDE_SIGNS = str.maketrans("{}[],", "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4")
+_SHOW_SIGNS = {hidden: sign for sign, hidden in _HIDE_SIGNS.items()}
 
 _USUAL_ADVICE = "Check its brackets, and put 'single quotes' around text that holds : # or \\."
 # By the character at which reading stopped.
@@ -95,8 +100,9 @@ def read_yaml(text: str, first_line: int, log: FaultLog) -> Document | None:
         log.error(first_line + line, message)
 
     document = Document(log, first_line)
+    hidden = PLACEHOLDER.sub(lambda found: found[0].translate(_HIDE_SIGNS), text)
     try:
-        root = yaml.compose(text, Loader=yaml.BaseLoader)
+        root = yaml.compose(hidden, Loader=yaml.BaseLoader)
         if root is not None and not isinstance(root, yaml.MappingNode):
             raise _Refused(root, "this should be a list of `name: value` settings.")
         document.values = _convert(root, (), document, set()) if root else {}
@@ -133,13 +139,14 @@ def _convert(node: yaml.Node, path: Path, document: Document, seen: set[int]) ->
         if node.style == '"' and set("\a\b\f\v\r\x1b") & set(node.value):
             raise _Refused(node, "double quotes swallow backslashes. Use 'single quotes' for TeX.")
         _warn_of_losses(node, document)
-        return node.value
+        return node.value.translate(_SHOW_SIGNS)
     if isinstance(node, yaml.SequenceNode):
         return [_convert(item, (*path, at), document, seen) for at, item in enumerate(node.value)]
     values = {}
     for key, value in node.value:
         if not isinstance(key, yaml.ScalarNode):
             raise _Refused(key, "a setting's name should be a word. Quote text that starts with {.")
+        key.value = key.value.translate(_SHOW_SIGNS)
         _check_name(key, value)
         here = (*path, _convert(key, (*path, key.value), document, seen))
         if key.value in values:
@@ -153,9 +160,10 @@ def _warn_of_losses(node: yaml.ScalarNode, document: Document) -> None:
     """YAML takes the !a of `!a b` for a tag, and `#3` for a comment."""
     text, start, end = str(node.start_mark.buffer), node.start_mark.index, node.end_mark.index
     if start < end and (lost := _TAG.match(text, start) or _TIGHT_COMMENT.match(text, end)):
+        words = lost[0].translate(_SHOW_SIGNS).strip()[:40]
         document.log.warn(
             document.first_line + node.start_mark.line,
-            f"YAML leaves out “{lost[0].strip()[:40]}”. Put the text in 'single quotes'.",
+            f"YAML leaves out “{words}”. Put the text in 'single quotes'.",
         )
 
 
@@ -190,5 +198,6 @@ def _describe(detail: ErrorDetails, model: type[BaseModel]) -> str:
 
 
 def _suggest(key: str, model: type[BaseModel]) -> str:
-    close = get_close_matches(key, model.model_fields, n=1, cutoff=0.75)
+    names = [field.alias or name for name, field in model.model_fields.items()]
+    close = get_close_matches(key, names, n=1, cutoff=0.75)
     return f" Did you mean `{close[0]}`?" if close else ""

@@ -6,19 +6,21 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
+from authoring.checking.draws import Drawing, check_draws
 from authoring.editing import hold_for_sign_off, needs_sign_off, refuse_taken_code
 from authoring.parsing.consistency import find_conflicts
 from authoring.parsing.faults import Fault, FaultLog
 from authoring.parsing.lesson import MAX_QUESTIONS, ParsedLesson
 from authoring.parsing.questions import BorrowedQuestion, OwnQuestion, ParsedQuestion
-from authoring.preview.trials import prepare_trial
+from authoring.preview.trials import Trial, render_trial
 from authoring.stored import parse_text
 from authoring.storing import describe_site
 from courses.forms.merging import find_conflict
 from courses.markup.html import fill_question_slots
 from courses.models import Lesson
-from quizzes.corrections import load_kind
+from quizzes.grading.posing import QuestionTexts
 from quizzes.models import Question
+from quizzes.variants import load_kind
 
 
 @dataclass(frozen=True)
@@ -72,14 +74,11 @@ def _render_question(item: ParsedQuestion, log: FaultLog) -> str:
     question = item if isinstance(item, OwnQuestion) else _borrow(item)
     if question is None:
         return ""
-    try:
-        trial = prepare_trial(question)
-    except ValueError as error:
-        log.error(item.line, str(error))
-        return question.prompt_html
     lender = item.lesson_code if isinstance(item, BorrowedQuestion) else None
-    context = {"question": question, "trial": trial, "lender": lender}
-    return render_to_string("authoring/preview_question.html", context)
+    # Another lesson's question has its faults named there.
+    count = check_draws(question, FaultLog("") if lender else log)
+    texts = QuestionTexts(question.prompt_html, question.hints_html, question.solution_html)
+    return render_trial(Trial(Drawing.of(question), texts, count, lender))
 
 
 def _borrow(item: BorrowedQuestion) -> OwnQuestion | None:

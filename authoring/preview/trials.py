@@ -1,70 +1,72 @@
-"""Questions that can be tried in the preview. Nothing about a try is stored."""
+"""Questions that can be tried in the preview, with any of their variants. Nothing is stored."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import lru_cache
 from html import escape
+from typing import Any
 
 from django.core.signing import Signer
+from django.template.loader import render_to_string
 
-from authoring.parsing.questions import OwnQuestion
-from quizzes.grading.answer_keys import KeyEntry, NamedMistake
-from quizzes.grading.kinds.registry import KINDS
+from authoring.checking.draws import Drawing, find_pool
 from quizzes.grading.posing import PosedVariant, QuestionTexts
 from quizzes.grading.responses import Response
 from quizzes.grading.results import AskAgain, Malformed
 from quizzes.inspection import describe_for_control
 
-_SALT = "authoring.preview"
+_SALT = "authoring.preview.trial"
 
 
 @dataclass(frozen=True)
 class Trial:
-    # The settings, signed because they hold HTML that is trusted to have been sanitised.
-    token: str
-    variant: PosedVariant
-    for_control: dict[str, object]
-    key: list[KeyEntry]
-    mistakes: list[NamedMistake]
-    solution_html: str
+    drawing: Drawing
+    texts: QuestionTexts
+    # How many variants follow the first.
     variant_count: int
+    # The lesson that the question is borrowed from.
+    lender: str | None = None
+    number: int = 0
 
-
-def prepare_trial(question: OwnQuestion) -> Trial:
-    """Raises ValueError if no variants can be drawn."""
-    settings = question.kind.model_dump_json(exclude_defaults=True)
-    written = QuestionTexts(question.prompt_html, question.hints_html, question.solution_html)
-    return _prepare(question.key, question.kind_name, settings, written)
+    def pose(self, changes: dict[str, Any]) -> PosedVariant:
+        drawing = self.drawing
+        name = f"{drawing.key} {self.number}" if self.number else drawing.key
+        settings = json.loads(drawing.settings_json)
+        return PosedVariant(name, drawing.kind_name, settings, self.texts, changes)
 
 
 # Most of a lesson's questions are the same from one keystroke to the next.
 @lru_cache(maxsize=200)
-def _prepare(key: str, kind_name: str, settings: str, written: QuestionTexts) -> Trial:
-    variant = PosedVariant(key, kind_name, json.loads(settings), written, changes={})
-    return Trial(
-        token=Signer(salt=_SALT).sign_object([kind_name, settings], compress=True),
-        variant=variant,
-        for_control=describe_for_control(variant),
-        key=variant.kind.list_key(),
-        mistakes=[
+def render_trial(trial: Trial) -> str:
+    changes = find_pool(trial.drawing).changes[trial.number - 1] if trial.number else {}
+    variant = trial.pose(changes)
+    context = {
+        "trial": trial,
+        # Signed, because it holds HTML that is trusted to have been sanitised.
+        "token": Signer(salt=_SALT).sign_object([astuple(trial), changes], compress=True),
+        "variant": variant,
+        "numbers": variant.kind.draw.describe(),
+        "for_control": describe_for_control(variant),
+        "key": variant.kind.list_key(),
+        "mistakes": [
             replace(item, feedback_html=item.feedback_html.replace("{yours}", escape(item.answer)))
             for item in variant.kind.list_mistakes()
         ],
-        solution_html=variant.write_solution(),
-        variant_count=_count_variants(key, kind_name, settings),
-    )
+        "solution_html": variant.write_solution(),
+    }
+    return render_to_string("authoring/preview_question.html", context)
 
 
-# Drawing is slow, and typing in a prompt doesn't change it.
-@lru_cache(maxsize=200)
-def _count_variants(key: str, kind_name: str, settings: str) -> int:
-    return len(KINDS[kind_name].model_validate(json.loads(settings)).draw_variants(seed=key))
+def step_trial(token: str, by: int) -> str:
+    """Return the question with a later or an earlier variant. Raises BadSignature."""
+    trial, _ = _unsign(token)
+    return render_trial(replace(trial, number=(trial.number + by) % (trial.variant_count + 1)))
 
 
 def mark_trial(token: str, response: Response) -> dict[str, object]:
     """Raises BadSignature for a token that no preview gave out."""
-    kind_name, settings = Signer(salt=_SALT).unsign_object(token)
-    kind = KINDS[kind_name].model_validate(json.loads(settings))
+    trial, changes = _unsign(token)
+    kind = trial.pose(changes).kind
     try:
         marking = kind.mark(response)
     except AskAgain as error:
@@ -78,3 +80,8 @@ def mark_trial(token: str, response: Response) -> dict[str, object]:
         "parts": {name: asdict(part) for name, part in marking.parts.items()},
         "follow_up": None if follow_up is None else follow_up.to_json(),
     }
+
+
+def _unsign(token: str) -> tuple[Trial, dict[str, Any]]:
+    (drawing, (prompt, hints, solution), *rest), changes = Signer(salt=_SALT).unsign_object(token)
+    return Trial(Drawing(*drawing), QuestionTexts(prompt, tuple(hints), solution), *rest), changes

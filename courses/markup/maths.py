@@ -18,6 +18,7 @@ from courses.markup.tex.tokens import TexError, Tokens, join, tokenise
 MAX_FORMULA_LENGTH = 5000
 MAX_MACROS = 500
 
+_TOO_DEEP = "it is nested too deeply, or a macro uses itself."
 _TOUCH_UPS = {
     # Chromium puts these combining accents beside their letters. The stylesheet finds them by
     # class: it draws \overline and \underline as borders, and \vec as a small ordinary arrow.
@@ -53,13 +54,23 @@ class Typesetter:
         _check_count(extended._macros)
         return extended, join(rest)
 
+    def expand_own_macros(self, tokens: Tokens) -> Tokens:
+        """Return the formula as one that a typesetter with no macros can convert."""
+        own = {name: macro for name, macro in self._macros.items() if macro != SYNONYMS.get(name)}
+        if {*own, r"\begin", r"\color", r"\textcolor"}.isdisjoint(tokens) or not own:
+            return tokens
+        try:
+            return Expander(own).expand(tokens)
+        except RecursionError as error:
+            raise TexError(_TOO_DEEP) from error
+
     def convert(self, tex: str, *, display: bool = False) -> str:
         typesetter, rest = self.define(tex)
         try:
             tokens = Expander(typesetter._macros).expand(tokenise(rest))
             mathml = Rewriter(display=display).to_mathml(tokens)
         except RecursionError as error:
-            raise TexError("it is nested too deeply, or a macro uses itself.") from error
+            raise TexError(_TOO_DEEP) from error
         for written, wanted in _TOUCH_UPS.items():
             mathml = mathml.replace(written, wanted)
         source = escape(tex.strip(), quote=False)

@@ -1,7 +1,7 @@
 """The types that authors' settings are made of.
 
 Settings are read twice: from the lesson's YAML, with a `Source` to render Markdown and open
-files, and later from the database, where that work is already done.
+files, and later from the database, with a `Filling` to put in one variant's numbers.
 """
 
 from collections.abc import Callable
@@ -34,6 +34,14 @@ class Source:
     read_file: Callable[[str], str]
 
 
+@dataclass(frozen=True)
+class Filling:
+    """The variant that stored settings are being read for. Both functions replace {{name}}."""
+
+    fill_html: Callable[[str], str]
+    fill_text: Callable[[str], str]
+
+
 class SettingError(ValueError):
     """A fault that is found among several settings, but is best reported at one of them."""
 
@@ -55,13 +63,21 @@ def read_exact(value: object) -> Fraction:
 
 
 def _render(text: str, info: ValidationInfo) -> str:
+    if isinstance(info.context, Filling):
+        return info.context.fill_html(text)
     return info.context.render(text) if isinstance(info.context, Source) else text
+
+
+def _fill(text: str, info: ValidationInfo) -> str:
+    return info.context.fill_text(text) if isinstance(info.context, Filling) else text
 
 
 Exact = Annotated[
     Fraction, PlainValidator(read_exact), PlainSerializer(write_plain, when_used="json")
 ]
 Html = Annotated[str, StringConstraints(min_length=1), AfterValidator(_render)]
+# Plain text that may hold {{name}}.
+Text = Annotated[str, AfterValidator(_fill)]
 Slug = Annotated[str, StringConstraints(pattern=r"^\w[\w.+-]*$", max_length=80)]
 
 

@@ -9,6 +9,7 @@ from quizzes.grading.display import QuestionDisplay
 from quizzes.grading.kinds.base import Kind
 from quizzes.grading.kinds.registry import KINDS
 from quizzes.grading.responses import Response
+from quizzes.grading.templates import fill_html
 
 
 @dataclass(frozen=True)
@@ -27,34 +28,41 @@ class PosedVariant:
         written: QuestionTexts,
         changes: Mapping[str, Any],
     ) -> None:
-        """`settings` and `written` are the author's. `changes` is one of `draw_variants`, or {}."""
+        """`settings` and `written` are the author's. `changes` is one of a pool's, or {}."""
         self.name = name
         self.kind_name = kind_name
         self._settings = {**settings, **changes}
-        self._written = written
-        self._has_own_numbers = bool(changes)
+        # With data of its own, the variant has other numbers than the author's solution spells out.
+        self._written = (
+            replace(written, solution_html="") if changes.keys() - {"drawn"} else written
+        )
 
     @cached_property
     def kind(self) -> Kind:
-        return KINDS[self.kind_name].model_validate(self._settings)
+        return KINDS[self.kind_name].load(self._settings)
 
     @cached_property
     def display(self) -> QuestionDisplay:
         return self.kind.show(seed=self.name)
 
     @cached_property
-    def texts(self) -> QuestionTexts:
-        """The author's texts as they hold for this variant."""
-        # The author's solution is written for their own numbers.
-        return replace(self._written, solution_html="") if self._has_own_numbers else self._written
-
-    @cached_property
     def prompt_html(self) -> str:
-        return f"{self.texts.prompt_html}\n{self.display.given_html}".strip()
+        return f"{self._fill(self._written.prompt_html)}\n{self.display.given_html}".strip()
 
     @property
+    def hint_count(self) -> int:
+        return len(self._written.hints_html)
+
+    @cached_property
     def hints_html(self) -> list[str]:
-        return list(self.texts.hints_html)
+        return list(map(self._fill, self._written.hints_html))
 
     def write_solution(self, response: Response | None = None) -> str:
-        return f"{self.texts.solution_html}\n{self.kind.write_solution(response)}".strip()
+        return f"{self._solution_html}\n{self.kind.write_solution(response)}".strip()
+
+    @cached_property
+    def _solution_html(self) -> str:
+        return self._fill(self._written.solution_html)
+
+    def _fill(self, template: str) -> str:
+        return fill_html(template, self.kind.draw)

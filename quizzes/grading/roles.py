@@ -16,6 +16,9 @@ class Role(Enum):
 
 
 KEY, DATA, WORDING = Role.KEY, Role.DATA, Role.WORDING
+# The settings that every kind has for its numbers. What an edit to one means depends on which
+# values the question shows, so `carrying.py` decides that.
+WORKING = ("given", "steps", "require", "drawn")
 
 
 @cache
@@ -24,6 +27,7 @@ def list_roles(settings: type[BaseModel]) -> dict[str, frozenset[Role]]:
     roles = {
         name: frozenset(item for item in field.metadata if isinstance(item, Role))
         for name, field in settings.model_fields.items()
+        if name not in WORKING
     }
     for name, own in roles.items():
         if not own:

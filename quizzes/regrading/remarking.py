@@ -10,10 +10,12 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Cast
+from pydantic import ValidationError
 
 from quizzes.answering import NewMark, build_mark
 from quizzes.corrections import select_rekeyed_questions
 from quizzes.grading.results import GRADER_VERSION, AskAgain, Malformed, PartMark, Verdict
+from quizzes.grading.steps.errors import StepFailed
 from quizzes.models import Mark, QuestionRevision
 from quizzes.regrading.keys import Keys
 from quizzes.regrading.models import Regrade
@@ -119,7 +121,8 @@ def _mark_again(
     except AskAgain as error:
         is_read = all(fault.code in _IMPRECISE for fault in error.faults)
         return frozenset(fault.part for fault in error.faults) if is_read else None
-    except Malformed:
+    except (Malformed, ValidationError, StepFailed):
+        # The corrected question doesn't take this response, or has no key on these numbers.
         return None
     except Exception:
         # One response that trips the grader must not hold up everyone else's.

@@ -3,10 +3,10 @@
 import json
 from dataclasses import dataclass
 
-from quizzes.corrections import load_kind
 from quizzes.inspection import describe_answer
 from quizzes.models import Answer, Edit, Question, QuestionRevision
 from quizzes.regrading.tally import Movement, Tally
+from quizzes.variants import load_kind
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from datetime import date
 from statistics import fmean
 
 from accounts.models import Learner
-from quizzes.variants import Shown, show_questions
+from quizzes.variants import Shown, show_for_review
 from review.practice.learner_model import Encounter
 from review.practice.models import Weights
 from review.practice.store import StoredModel
@@ -81,7 +81,7 @@ def list_practice(learner: Learner) -> list[Practice]:
         for item in sorted(lesson.questions, key=lambda item: (item.chance, item.question_id))
         if item.last_reviewed < today
     ][:PRACTICE_LENGTH]
-    shown = show_questions({item.question_id: item.reviews for item in chosen})
+    shown = show_for_review(learner.pk, {item.question_id: item.reviews for item in chosen})
     return [
         Practice(shown[item.question_id], item.chance)
         for item in chosen

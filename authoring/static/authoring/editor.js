@@ -127,6 +127,7 @@ async function upload(file) {
 
 preview.connect({
   select: (line) => sheet.select(line),
+  step: (token, step) => post(editor.dataset.tryUrl, { token, step }),
   mark: (token, response) => post(editor.dataset.tryUrl, { token, response: JSON.stringify(response) }),
 });
 textarea.addEventListener("input", refreshSoon);

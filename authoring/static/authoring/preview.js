@@ -30,6 +30,10 @@ function show({ html, widgets, block_lines }) {
     if (main.children[at] !== element) main.insertBefore(element, main.children[at] ?? null);
     if (widget) mountWidget(element, widget);
   });
+  drawCards();
+}
+
+function drawCards() {
   for (const area of main.querySelectorAll("[data-token]")) {
     if (area.querySelector(".for-control")) continue;
     const solution = area.querySelector(".solution-for-staff").innerHTML;
@@ -54,9 +58,32 @@ main.addEventListener("click", (event) => {
   else open(link.href, "_blank", "noopener");
 });
 
+main.addEventListener("click", async (event) => {
+  const step = event.target.closest("button[data-step]")?.dataset.step;
+  const area = event.target.closest("[data-token]");
+  if (!step || !area) return;
+  const template = document.createElement("template");
+  try {
+    template.innerHTML = (await editor.step(area.dataset.token, step)).html;
+  } catch (error) {
+    area.querySelector(".variants span").textContent = error.message;
+    return;
+  }
+  // An edit, or a quicker click, may have replaced it meanwhile.
+  if (!area.isConnected) return;
+  const fresh = template.content.querySelector("[data-token]");
+  const listFolds = (element) => [...element.querySelectorAll(".for-staff > details")];
+  const name = (fold) => fold.querySelector("summary").textContent.split(":")[0];
+  const opened = listFolds(area).filter((fold) => fold.open).map(name);
+  for (const fold of listFolds(fresh)) fold.open = opened.includes(name(fold));
+  area.replaceWith(fresh);
+  drawCards();
+  fresh.querySelector(`[data-step="${step}"]`).focus({ preventScroll: true });
+});
+
 main.addEventListener("dblclick", (event) => {
   const block = event.target.closest("[data-line]");
-  if (block && !event.target.closest(".for-control, .sw-widget")) editor.select(Number(block.dataset.line));
+  if (block && !event.target.closest(".for-control, .sw-widget, .variants")) editor.select(Number(block.dataset.line));
 });
 
 window.preview = { show, reveal, connect: (callbacks) => (editor = callbacks) };

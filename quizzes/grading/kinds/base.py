@@ -1,19 +1,31 @@
 """The contract of a kind of question. CONTRIBUTING.md says how to add one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, model_validator
 
 from quizzes.grading.answer_keys import KeyEntry, NamedMistake
 from quizzes.grading.display import Option, QuestionDisplay, RunProgress, ShownData
-from quizzes.grading.fields import Settings
+from quizzes.grading.fields import Filling, SettingError, Source
+from quizzes.grading.named_numbers import brace_names, put_in_values
 from quizzes.grading.responses import CheckedResponse, Response, ResponseModel, check_shape
 from quizzes.grading.results import AskAgain, Marking
-from quizzes.grading.roles import DATA, KEY, WORDING, list_roles, select_settings
+from quizzes.grading.roles import DATA, KEY, WORDING, WORKING, list_roles, select_settings
+from quizzes.grading.steps.errors import BadExpression, StepFailed
+from quizzes.grading.steps.evaluation import Calculation
+from quizzes.grading.steps.filling import fill_plain
+from quizzes.grading.steps.plan import Draw
+from quizzes.grading.steps.settings import WithSteps
+from quizzes.grading.steps.values import Value
+from quizzes.grading.templates import fill_html
+
+# Stored with the settings, but never written by an author.
+NOT_FOR_AUTHORS = ("drawn", "with_names")
 
 
-class Kind(Settings):
+class Kind(WithSteps):
     """A question's settings, which know how to show, mark and describe themselves.
 
     A kind knows nothing of prompts, variants or storage, so one kind can hold others.
@@ -31,8 +43,13 @@ class Kind(Settings):
     self_rated: ClassVar[bool] = False
     # Whether it comes back in Review, and counts towards completing its lesson.
     makes_card: ClassVar[bool] = True
+    # The settings in which a declared name may stand for any number, list or matrix.
+    takes_names: ClassVar[Sequence[str]] = ()
 
     stars: Annotated[Annotated[int, Field(ge=1, le=3)] | None, WORDING] = None
+    # Those settings as the author wrote them, if they do hold a name. The settings themselves
+    # have this variant's values.
+    with_names: Annotated[dict[str, Any], DATA] = {}
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
@@ -45,6 +62,92 @@ class Kind(Settings):
                         f"{cls.__name__}.{name} has several roles. Extend {method} with its share."
                     )
 
+    # Numbers. Stored settings are a template, whose texts still hold {{name}}.
+
+    @classmethod
+    def load(cls, settings: Mapping[str, Any]) -> Self:
+        """Return stored settings with their texts filled in. Raises ValueError."""
+        if not any(cls.spell(name) in settings for name in ("given", "steps")):
+            return cls.model_validate(settings)
+        numbers = cls.read_numbers(settings)
+        return cls._fill_in({**settings, **cls._share(numbers)}, numbers.draw, typesets=True)
+
+    def pose(self, changes: Mapping[str, Any] | None = None) -> Self:
+        """Return this template filled in for a variant, or for the first numbers."""
+        return self.load({**self.stored, **(changes or {})})
+
+    @cached_property
+    def stored(self) -> dict[str, Any]:
+        # Defaults are left out, so that a setting added later makes no question look edited.
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    @classmethod
+    def spell(cls, field: str) -> str:
+        """Return what authors call a setting."""
+        return cls.model_fields[field].alias or field
+
+    @classmethod
+    def read_numbers(cls, settings: Mapping[str, Any]) -> WithSteps:
+        own = {name: settings[cls.spell(name)] for name in WORKING if cls.spell(name) in settings}
+        return WithSteps.model_validate(own)
+
+    @property
+    def draws_numbers(self) -> bool:
+        return any(given.is_drawn for given in self.given.values())
+
+    def read_expression(self, worked: Value | str, setting: str) -> Calculation | None:
+        """Return a `Worked` setting's expression, if it is one. Raises SettingError."""
+        try:
+            return self.plan.read(worked) if isinstance(worked, str) else None
+        except BadExpression as error:
+            raise SettingError(setting, str(error)) from error
+
+    def work_out(self, worked: Value | str, draw: Draw | None = None, setting: str = "") -> Value:
+        """Return the value of a `Worked` setting. Raises SettingError."""
+        if not isinstance(worked, str):
+            return worked
+        try:
+            return (draw or self.draw).evaluate(self.plan.read(worked))
+        except (BadExpression, StepFailed) as error:
+            raise SettingError(setting, str(error)) from error
+
+    def check_draw(self, draw: Draw) -> None:
+        """Raise ValueError if this template can't be asked with these numbers."""
+        settings = {**self.stored, **self._share(self), "drawn": draw.given}
+        self._fill_in(settings, draw, typesets=False)
+
+    def make_clash_counter(self) -> Callable[[Draw], int] | None:
+        """Return a function that counts the slips that a draw fails to keep apart from the key."""
+        return None
+
+    @classmethod
+    def _share(cls, numbers: WithSteps) -> dict[str, Any]:
+        return {cls.spell(name): getattr(numbers, name) for name in WORKING}
+
+    @classmethod
+    def _fill_in(cls, settings: Mapping[str, Any], draw: Draw, *, typesets: bool) -> Self:
+        filling = Filling(
+            partial(fill_html, draw=draw, typesets=typesets), partial(fill_plain, draw=draw)
+        )
+        return cls.model_validate(settings, context=filling)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _put_in_values(cls, settings: Any, info: ValidationInfo) -> Any:
+        if not cls.takes_names or not isinstance(settings, dict):
+            return settings
+        is_written = isinstance(info.context, Source)
+        if not (is_written or "with_names" in settings):
+            return settings
+        numbers = cls.read_numbers(settings)
+        with_names = settings.get("with_names", {})
+        if is_written:
+            own = {name: settings[name] for name in cls.takes_names if name in settings}
+            braced = {name: brace_names(own[name], numbers.plan.names) for name in own}
+            with_names = {name: item for name, item in braced.items() if "{{" in str(item)}
+        values = {name: put_in_values(item, numbers.draw) for name, item in with_names.items()}
+        return {**settings, **values, "with_names": with_names}
+
     # Showing
 
     def show(self, seed: str) -> QuestionDisplay:
@@ -56,7 +159,7 @@ class Kind(Settings):
         return self.show(seed)
 
     def draw_variants(self, seed: str) -> list[dict[str, Any]]:
-        """Return the settings that change in each variant after the author's own."""
+        """Return the settings that change in each variant, where no `given` is drawn."""
         return []
 
     def write_solution(self, response: Response | None) -> str:
@@ -107,11 +210,17 @@ class Kind(Settings):
 
     def describe_marking(self) -> dict[str, Any]:
         """Differs between two revisions if they could mark the same response differently."""
-        return self.model_dump(mode="json", include=select_settings(type(self), KEY))
+        marking = self.model_dump(mode="json", include=select_settings(type(self), KEY))
+        if self.plan.names:
+            marking["the working"] = {
+                name: repr(given.first) for name, given in self.given.items() if not given.is_drawn
+            } | {name: step.model_dump(exclude={"label"}) for name, step in self.steps.items()}
+        return marking
 
     def describe_data(self) -> dict[str, Any]:
         """Differs between two revisions if they ask about different things."""
-        return self.model_dump(mode="json", include=select_settings(type(self), DATA))
+        data = select_settings(type(self), DATA) - self.with_names.keys()
+        return self.model_dump(mode="json", include=data)
 
     def asks_the_same_as(self, earlier: Self) -> bool:
         """Say whether answers to an earlier revision can be marked against this one's key."""
@@ -121,7 +230,11 @@ class Kind(Settings):
 
     def list_settings(self) -> dict[str, Any]:
         """Return the settings as the rows in which staff compare two revisions."""
-        return self.model_dump(mode="json", exclude_defaults=True)
+        settings = self.stored | self.with_names
+        for field in ("given", "steps"):
+            for entry in settings.pop(self.spell(field), ()):
+                settings |= {f"{self.spell(field)}: {name}": item for name, item in entry.items()}
+        return {name: item for name, item in settings.items() if name not in NOT_FOR_AUTHORS}
 
     def describe_response(self, response: Response) -> str:
         """Return a stored response as a line of plain text."""
@@ -175,3 +288,8 @@ def _join(value: object, separator: str) -> str:
 def refuse_repeats(keys: Sequence[str]) -> None:
     if repeated := next((key for key in keys if keys.count(key) > 1), None):
         raise ValueError(f"the key “{repeated}” is used twice. Rename one.")
+
+
+def share_numbers(earlier: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the settings that give an inner kind its holder's numbers, from `info.data`."""
+    return {name: earlier[name] for name in WORKING if name in earlier}

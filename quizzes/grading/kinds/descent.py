@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from courses.markup.maths import typeset
 from quizzes.grading.answer_keys import KeyEntry, compare_numbers
@@ -31,6 +31,8 @@ from quizzes.grading.responses import (
 from quizzes.grading.results import Malformed, Marking, Verdict
 from quizzes.grading.roles import DATA, WORDING
 from quizzes.grading.rules import Expected, Mistake, judge, mark_with_feedback
+from quizzes.grading.steps.settings import MAX_STEPS as MAX_NAMED
+from quizzes.grading.steps.settings import StepSettings
 from quizzes.grading.tables import write_table
 from quizzes.grading.working.follow_through import OwnWork
 from quizzes.grading.working.steps import Working
@@ -59,12 +61,25 @@ class DescentKind(Precision, Kind):
     reply_models = (shown.FollowUp, shown.PlayedStep, shown.NextStep)
     inputs = ("step", "prediction")
     makes_card = False
+    takes_names = ("data", "start", "rate")
+    model_config = ConfigDict(serialize_by_alias=True)
 
     labels: Annotated[Labels, WORDING] = Labels()
     data: Annotated[Data, DATA]
     start: Annotated[GivenLine, DATA] = GivenLine(slope=Fraction(0))
     rate: Annotated[Exact, DATA]
-    steps: Annotated[tuple[Step, ...], Field(min_length=1, max_length=MAX_STEPS), DATA]
+    # Here `steps` are the steps of descent, so an author writes named steps as `working`.
+    predictions: Annotated[
+        tuple[Step, ...], Field(alias="steps", min_length=1, max_length=MAX_STEPS), DATA
+    ]
+    steps: Annotated[dict[str, StepSettings], Field(alias="working", max_length=MAX_NAMED)] = {}
+
+    @field_validator("predictions", mode="before")
+    @classmethod
+    def _refuse_named_steps(cls, value: object) -> object:
+        if isinstance(value, dict):
+            raise ValueError("in descent this lists what is asked. Put named steps in `working`.")
+        return value
 
     @field_validator("data", mode="before")
     @classmethod
@@ -100,13 +115,13 @@ class DescentKind(Precision, Kind):
                 Part("step", "Which step", "step"),
                 Part("prediction", "Your prediction", "prediction"),
             ],
-            data=shown.DescentData(**data, of=len(self.steps), next=self._pose(number)),
+            data=shown.DescentData(**data, of=len(self.predictions), next=self._pose(number)),
             given_html=self.data.write_html(self.labels) + given,
         )
 
     def _pose(self, number: int) -> shown.NextStep:
         """Return the question that comes before a step."""
-        step = self.steps[number - 1]
+        step = self.predictions[number - 1]
         name = _NAMES[step.ask]
         return shown.NextStep(
             step=number,
@@ -120,7 +135,7 @@ class DescentKind(Precision, Kind):
         )
 
     def _pose_after(self, number: int) -> shown.NextStep | None:
-        return self._pose(number + 1) if number < len(self.steps) else None
+        return self._pose(number + 1) if number < len(self.predictions) else None
 
     def _play(self, number: int) -> shown.Step:
         before, after = self._path[number - 1 : number + 1]
@@ -135,7 +150,7 @@ class DescentKind(Precision, Kind):
 
     def mark_checked(self, response: CheckedResponse) -> Marking:
         number = self._take_step_number(response)
-        step, text = self.steps[number - 1], take_text(response["prediction"], "prediction")
+        step, text = self.predictions[number - 1], take_text(response["prediction"], "prediction")
         before, after = self._path[number - 1 : number + 1]
         old, new = getattr(before, step.ask), getattr(after, step.ask)
         # The learner sees the line to six figures, and may rightly work from those.
@@ -165,14 +180,14 @@ class DescentKind(Precision, Kind):
 
     def _take_step_number(self, response: Response) -> int:
         number = str(response.get("step"))
-        if number not in map(str, range(1, len(self.steps) + 1)):
-            raise Malformed("step", f"Send a step from 1 to {len(self.steps)}.")
+        if number not in map(str, range(1, len(self.predictions) + 1)):
+            raise Malformed("step", f"Send a step from 1 to {len(self.predictions)}.")
         return int(number)
 
     def follow_up(self, response: Response) -> shown.FollowUp:
         number = self._take_step_number(response)
         return shown.FollowUp(
-            of=len(self.steps), played=self._play(number), next=self._pose_after(number)
+            of=len(self.predictions), played=self._play(number), next=self._pose_after(number)
         )
 
     def resume(self, answers: Iterable[tuple[Response, bool]]) -> RunProgress:
@@ -184,17 +199,17 @@ class DescentKind(Precision, Kind):
         while (number := len(played) + 1) in first:
             played.append(shown.PlayedStep(**dict(self._play(number)), correct=first[number]))
         right = sum(step.correct for step in played)
-        return RunProgress(len(self.steps), right, played, self._pose_after(len(played)))
+        return RunProgress(len(self.predictions), right, played, self._pose_after(len(played)))
 
     def is_finished_by(self, response: Response) -> bool:
-        return self._take_step_number(response) == len(self.steps)
+        return self._take_step_number(response) == len(self.predictions)
 
     def model_response(self) -> Response:
-        return self.predict(len(self.steps))
+        return self.predict(len(self.predictions))
 
     def predict(self, number: int) -> Response:
         """Return the right response to a step."""
-        step = self.steps[number - 1]
+        step = self.predictions[number - 1]
         old, new = (getattr(item, step.ask) for item in self._path[number - 1 : number + 1])
         prediction = write_typeable(new) if step.value else _find_direction(old, new)
         return {"step": number, "prediction": prediction}
@@ -212,7 +227,7 @@ class DescentKind(Precision, Kind):
     def list_key(self) -> list[KeyEntry]:
         return [
             KeyEntry(str(number), f"Step {number}", str(self.predict(number)["prediction"]))
-            for number in range(1, len(self.steps) + 1)
+            for number in range(1, len(self.predictions) + 1)
         ]
 
     def name_expected(self, expected: object) -> Mapping[str, object]:
@@ -222,8 +237,8 @@ class DescentKind(Precision, Kind):
         return {str(number): value for number, value in enumerate(values, start=1)}
 
     def check_expected(self, name: str, value: object) -> None:
-        if name not in map(str, range(1, len(self.steps) + 1)):
-            raise ValueError(f"the steps are numbered from 1 to {len(self.steps)}.")
+        if name not in map(str, range(1, len(self.predictions) + 1)):
+            raise ValueError(f"the steps are numbered from 1 to {len(self.predictions)}.")
         super().check_expected(name, value)
 
     def agrees_with_key(self, key: KeyEntry, value: object) -> bool:
@@ -248,7 +263,7 @@ class DescentKind(Precision, Kind):
     @cached_property
     def _path(self) -> list[Position]:
         path = [locate(self._design, self.start.slope, self.start.intercept)]
-        for _ in self.steps:
+        for _ in self.predictions:
             path.append(take_step(self._design, path[-1], self.rate))
         return path
 

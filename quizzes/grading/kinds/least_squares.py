@@ -13,7 +13,7 @@ from pydantic import Field, ValidationError, ValidationInfo, field_validator, mo
 from courses.markup.maths import typeset
 from quizzes.grading.answer_keys import KeyEntry, NamedMistake, compare_numbers, name_foreseen
 from quizzes.grading.display import Part, QuestionDisplay
-from quizzes.grading.fields import Exact, OneOrMore, SettingError, Settings
+from quizzes.grading.fields import Exact, Foreseen, OneOrMore, SettingError, Settings
 from quizzes.grading.figures import (
     FIGURES_SHOWN,
     write_for_solution,
@@ -23,7 +23,7 @@ from quizzes.grading.figures import (
     write_typeable,
 )
 from quizzes.grading.kinds.base import Kind
-from quizzes.grading.kinds.number import WrongAnswer
+from quizzes.grading.named_numbers import Worked, allow_names_in_answers
 from quizzes.grading.precision import Precision
 from quizzes.grading.regression import asks, fresh, marking, worked
 from quizzes.grading.regression.fit import MAX_DEGREE, MAX_POINTS, Model, NoUniqueFit
@@ -68,7 +68,8 @@ class Ranges(Settings):
         return span
 
 
-class WrongPart(WrongAnswer):
+class WrongPart(Foreseen):
+    answer: Worked
     part: str
 
 
@@ -76,6 +77,7 @@ class LeastSquaresKind(Precision, Kind):
     response_models = (LeastSquaresResponse,)
     data_models = (PointsData, ResidualsData)
     inputs = ("number", "numbers", "line")
+    takes_names = ("data", "line", "residuals", "at")
 
     model: Annotated[Model, DATA] = Model.LINE
     degree: Annotated[Annotated[int, Field(ge=1, le=MAX_DEGREE)] | None, DATA] = None
@@ -96,9 +98,18 @@ class LeastSquaresKind(Precision, Kind):
     def _load_file(cls, value: object, info: ValidationInfo) -> object:
         return load_data_file(value, info, many_features=info.data.get("model") is Model.LINEAR)
 
+    @field_validator("mistakes", mode="before")
+    @classmethod
+    def _allow_names(cls, written: object, info: ValidationInfo) -> object:
+        return allow_names_in_answers(written, info.data)
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         self._check_model()
+        if self.fresh and (self.draws_numbers or self.with_names):
+            raise SettingError(
+                "fresh", "the numbers come from `given` here. Remove one of the two."
+            )
         problem = self.problem
         if problem.is_degenerate and not self.degenerate:
             try:
@@ -124,6 +135,8 @@ class LeastSquaresKind(Precision, Kind):
         for item in self.mistakes:
             if item.part not in self.parts or len(asks.list_quantities(item.part, problem)) > 1:
                 raise SettingError("mistakes", f"`part` is one asked number, not “{item.part}”.")
+            if not isinstance(self.work_out(item.answer, setting="mistakes"), Fraction):
+                raise SettingError("mistakes", "an `answer` here is one number.")
         return self
 
     def _check_model(self) -> None:
@@ -240,7 +253,10 @@ class LeastSquaresKind(Precision, Kind):
         return [{"data": table.model_dump(mode="json"), "mistakes": []} for table in tables]
 
     def list_mistakes(self) -> list[NamedMistake]:
-        own = ((item.part, write_typeable(item.answer), item) for item in self.mistakes)
+        own = (
+            (item.part, write_typeable(self._work_out_mistake(item)), item)
+            for item in self.mistakes
+        )
         generated = (
             NamedMistake(name, write_short(slip.value), slip.code, slip.feedback_html)
             for part in self.parts
@@ -274,8 +290,14 @@ class LeastSquaresKind(Precision, Kind):
         foreseen: dict[str, list[Mistake]] = defaultdict(list)
         for position, item in enumerate(self.mistakes, start=1):
             (name,) = asks.list_quantities(item.part, self.problem)
-            foreseen[name].append(item.as_mistake(position))
+            value = self._work_out_mistake(item)
+            foreseen[name].append(Mistake(item.name(position), value, item.feedback))
         return marking.Marker(self.problem, self._working, self, foreseen)
+
+    def _work_out_mistake(self, item: WrongPart) -> Fraction:
+        value = self.work_out(item.answer)
+        assert isinstance(value, Fraction)
+        return value
 
     def _state_terms(self) -> str:
         """Say what a learner needs who meets the question away from its lesson."""

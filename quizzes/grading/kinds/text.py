@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 
 from quizzes.grading.answer_keys import NamedMistake, name_foreseen
 from quizzes.grading.display import Part, QuestionDisplay
-from quizzes.grading.fields import Foreseen, OneOrMore
+from quizzes.grading.fields import Foreseen, OneOrMore, Text
 from quizzes.grading.kinds.others import Other, WithOthers, list_to_try
 from quizzes.grading.responses import (
     CheckedResponse,
@@ -33,11 +33,11 @@ WILDCARD = re.compile(r"(?<!\\)\*")
 
 
 class WrongText(Foreseen):
-    answer: str
+    answer: Text
 
 
 class OtherText(Other):
-    answer: str
+    answer: Text
 
 
 class TextResponse(ResponseModel):
@@ -49,11 +49,11 @@ class TextKind(WithOthers):
     inputs = ("text",)
 
     # Any one of these is right. The first is the one that the solution shows.
-    answer: Annotated[tuple[str, ...], OneOrMore, Field(min_length=1), KEY]
+    answer: Annotated[tuple[Text, ...], OneOrMore, Field(min_length=1), KEY]
     case_sensitive: Annotated[bool, KEY] = False
     # In every answer, * then stands for any text and \* for an asterisk.
     wildcards: Annotated[bool, KEY] = False
-    label: Annotated[str, WORDING] = "Answer"
+    label: Annotated[Text, WORDING] = "Answer"
     mistakes: Annotated[tuple[WrongText, ...], WORDING] = ()
     others: Annotated[tuple[OtherText, ...], Field(max_length=100), KEY, WORDING] = ()
 
