@@ -65,13 +65,15 @@ class Drawer:
             return draw
         if self._failures:
             path = self._failed.most_common(1)[0][0]
-            raise SettingError(str(path[0]), self._explain_failure(path))
-        text, condition = self._require[self._unmet.most_common(1)[0][0]]
+            raise SettingError(str(path[0]), self._explain_failure(path), path[1])
+        at = self._unmet.most_common(1)[0][0]
+        text, condition = self._require[at]
         if (sources := self._plan.find_sources(condition)) & set(self._given) <= set(self._firsts):
             numbers = Draw(self._plan, self._firsts).describe(sources)
-            raise SettingError("require", f"“{text}” isn't met by the first numbers, {numbers}.")
-        message = f"none of {self._tries:,} draws meets all of these. “{text}” fails most often."
-        raise SettingError("require", message)
+            message = f"“{text}” isn't met by the first numbers, {numbers}."
+        else:
+            message = f"none of {self._tries:,} draws meets `require`. “{text}” fails most often."
+        raise SettingError("require", message, at)
 
     def draw_pool(self, first: Draw, seed: str, count_clashes: CountClashes | None = None) -> Pool:
         constants = {
@@ -106,7 +108,7 @@ class Drawer:
             for name, item in free.items():
                 number, own = divmod(number, item.count)
                 values[name] = item.take(own)
-                self._spent += 3 * len(list_entries(values[name]))
+                self._spent += 2 * len(list_entries(values[name]))
             draw = Draw(self._plan, values, quick=True)
             self._tries += 1
             is_sound = self._is_sound(draw)

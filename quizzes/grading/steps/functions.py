@@ -57,6 +57,8 @@ class Definition:
     # Its arguments are x and y.
     body: str
     takes: tuple[Takes, ...] = (Takes.ANYTHING,)
+    # Another textbook's way to the same value, which rounding throws off differently.
+    by_hand: str | None = None
 
 
 def _round(number: Real, places: Real) -> Real:
@@ -142,15 +144,31 @@ DEFINITIONS = {
     "median": Definition(
         "(sort(x)[ceil(length(x) / 2)] + sort(x)[floor(length(x) / 2) + 1]) / 2", _LIST
     ),
-    "variance": Definition("sum((x - mean(x))^2) / length(x)", _LIST),
+    "variance": Definition(
+        "sum((x - mean(x))^2) / length(x)", _LIST, "sum(x^2) / length(x) - mean(x)^2"
+    ),
     "sd": Definition("sqrt(variance(x))", _LIST),
-    "covariance": Definition("sum((x - mean(x)) * (y - mean(y))) / length(x)", _LIST * 2),
-    "sample_variance": Definition("sum((x - mean(x))^2) / (length(x) - 1)", _SAMPLE),
+    "covariance": Definition(
+        "sum((x - mean(x)) * (y - mean(y))) / length(x)",
+        _LIST * 2,
+        "sum(x * y) / length(x) - mean(x) * mean(y)",
+    ),
+    "sample_variance": Definition(
+        "sum((x - mean(x))^2) / (length(x) - 1)",
+        _SAMPLE,
+        "(sum(x^2) - length(x) * mean(x)^2) / (length(x) - 1)",
+    ),
     "sample_sd": Definition("sqrt(sample_variance(x))", _SAMPLE),
     "sample_covariance": Definition(
-        "sum((x - mean(x)) * (y - mean(y))) / (length(x) - 1)", _SAMPLE * 2
+        "sum((x - mean(x)) * (y - mean(y))) / (length(x) - 1)",
+        _SAMPLE * 2,
+        "(sum(x * y) - length(x) * mean(x) * mean(y)) / (length(x) - 1)",
     ),
-    "correlation": Definition("covariance(x, y) / sqrt(variance(x) * variance(y))", _SAMPLE * 2),
+    "correlation": Definition(
+        "covariance(x, y) / sqrt(variance(x) * variance(y))",
+        _SAMPLE * 2,
+        "covariance(x, y) / (sd(x) * sd(y))",
+    ),
     "dot": Definition("sum(x * y)", _LIST * 2),
     "norm": Definition("sqrt(sum(x^2))", (Takes.ARRAY,)),
     "softmax": Definition("exp(x) / sum(exp(x))", _LIST),

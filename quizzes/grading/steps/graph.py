@@ -5,7 +5,6 @@ An author's step appears under its own name, and each entry of a list or matrix 
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache, partial
-from typing import Any
 
 from quizzes.grading.steps.plan import Draw
 from quizzes.grading.steps.tracing import Node, Nodes, Tracer
@@ -18,7 +17,6 @@ from quizzes.grading.steps.values import (
     list_places,
     take_entry,
 )
-from quizzes.grading.typed.errors import NoValue
 from quizzes.grading.typed.reals import to_exact
 from quizzes.grading.working.building import by_hand, exactly, start_at
 from quizzes.grading.working.steps import Rounded, Route, Step, Working
@@ -35,9 +33,10 @@ def list_inputs(draw: Draw, names: tuple[str, ...]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=2000)
 def find_working(draw: Draw) -> Working:
-    def find_key(name: str) -> Any:
+    def find_key(name: str) -> Value:
         step, *positions = name.replace("]", "").split("[")
-        return take_entry(draw.value(step), tuple(map(int, positions)))
+        key: Value = take_entry(draw.value(step), tuple(map(int, positions)))
+        return key
 
     return Working(_Graph(draw), find_key)
 
@@ -65,10 +64,7 @@ class _Graph(Mapping[str, Step]):
             for name, value in draw.given.items()
         }
         for name, calculation in draw.plan.steps.items():
-            try:
-                traced = tracer.trace(calculation.tree, scope)
-            except NoValue:
-                traced = None
+            traced = tracer.attempt(calculation.tree, scope)
             scope[name] = self._add_named(tracer.steps, name, traced)
         return tracer.steps
 

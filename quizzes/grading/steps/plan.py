@@ -70,8 +70,8 @@ def read_calculation(text: str, names: tuple[str, ...]) -> Calculation:
 class Draw:
     """One set of given numbers. A step is worked out when first needed, or raises StepFailed.
 
-    A `quick` draw finds distributions in floats, which gives about 12 digits in a tenth of the
-    time. It still decides conditions, and whether a step has a value, as a full one does.
+    A `quick` draw finds distributions in floats, which is several times faster and gives 9 digits
+    or more. It still decides conditions, and whether a step has a value, as a full one does.
     """
 
     def __init__(self, plan: Plan, given: Mapping[str, Value], *, quick: bool = False) -> None:
@@ -140,6 +140,7 @@ class Draw:
                 self._found[name] = self._run(way, name)
             else:
                 self._found[name] = to_quantity(self.given[name] if way is None else way)
+                self.spent += len(list_entries(self._found[name]))
         return self._found[name]
 
     def _run(self, calculation: Calculation, step: str | None) -> Quantity:

@@ -17,7 +17,7 @@ _ROWS = (*range(1, 31), 40, 50, 60, 80, 100, 120, 1000)
 _FEWER_ROWS = (*range(1, 31), 40, 60, 120)
 
 
-def list_lookups(name: str, exact: Lookup) -> list[Lookup]:
+def list_lookups(name: str, exact: Lookup, *, has_whole_degrees: bool) -> list[Lookup]:
     """Return the ways to look a function up, given a way to work it out in floats."""
     if name not in TABULATED:
         return []
@@ -25,10 +25,10 @@ def list_lookups(name: str, exact: Lookup) -> list[Lookup]:
         return [lambda z: _round(exact(_round(z, 2)), 4)]
     if name == "normal_quantile":
         return [partial(_read_critical_value, exact, float, decimals) for decimals in (2, 3)]
+    rows: list[Callable[[float], float]] = [round] if has_whole_degrees else [math.floor, round]
     if name.endswith("_cdf"):
-        return [partial(_read_probability, exact, row) for row in (math.floor, round)]
-    rows: list[Callable[[float], float]] = [math.floor, round, _find_row_below]
-    rows += [_find_row_of_short_table] if name == "t_quantile" else []
+        return [partial(_read_probability, exact, row) for row in rows]
+    rows += [_find_row_below, *([_find_row_of_short_table] if name == "t_quantile" else [])]
     return [partial(_read_critical_value, exact, row, 3) for row in rows]
 
 

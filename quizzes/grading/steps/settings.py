@@ -24,9 +24,11 @@ from quizzes.grading.steps.errors import BadExpression
 from quizzes.grading.steps.givens import Given, StoredValue, store_value
 from quizzes.grading.steps.language import KEYWORDS
 from quizzes.grading.steps.plan import Draw, Plan, read_calculation
-from quizzes.grading.steps.values import MAX_ENTRIES, list_entries
+from quizzes.grading.steps.values import list_entries
+from quizzes.grading.typed.units import UnitText
 
 MAX_GIVEN = 50
+MAX_GIVEN_NUMBERS = 2000
 MAX_STEPS = 60
 MAX_REQUIREMENTS = 20
 MAX_NAME_LENGTH = 40
@@ -49,7 +51,7 @@ class StepSettings(Precision):
 
     expression: ExpressionText = Field(alias="is")
     label: Annotated[str, Field(max_length=200)] | None = None
-    unit: Annotated[str, Field(max_length=100)] | None = None
+    unit: UnitText | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -84,8 +86,8 @@ class WithSteps(Settings):
     @classmethod
     def _check_given(cls, given: dict[str, Given]) -> dict[str, Given]:
         _check_names(given)
-        if sum(map(_count_drawn_entries, given.values())) > MAX_ENTRIES:
-            raise ValueError(f"at most {MAX_ENTRIES:,} numbers can be drawn for one question.")
+        if sum(map(_count_entries, given.values())) > MAX_GIVEN_NUMBERS:
+            raise ValueError(f"a question can give at most {MAX_GIVEN_NUMBERS:,} numbers in all.")
         return given
 
     @field_validator("steps")
@@ -151,9 +153,9 @@ def store_draw(draw: Draw) -> dict[str, Any]:
     return {"drawn": {name: store_value(value) for name, value in draw.given.items()}}
 
 
-def _count_drawn_entries(given: Given) -> int:
+def _count_entries(given: Given) -> int:
     if not given.is_drawn:
-        return 0
+        return len(list_entries(given.first))
     longest = max((len(list_entries(option)) for option in given.one_of or ()), default=1)
     return longest * math.prod(given.shape or [given.length or 1])
 

@@ -79,7 +79,9 @@ _TWO_ARGUMENTS = _commands("frac dfrac tfrac binom")
 _TAKE_NO_ARGUMENT = _RELATIONS | _BIG_OPERATORS | _TIMES | _PLUS_OR_MINUS | _FUNCTIONS | _SYMBOLS
 _MINUS = ("-", "−")
 # After a number that stands alone these are units, so 1m keeps its 1.
-_UNIT = re.compile(r"[kcmµ]?[mgsLlJNWV]|h|hr|min|K|Hz|st|th|nd|rd")
+_UNIT = re.compile(r"[kcmµ]?[mgsLlJNWV]|h|hr|min|K|Hz|st|th|nd|rd|[a-z]{4,}")
+_UNIT_IN_PROSE = re.compile(r"[a-df-su-vA-Z]")
+_SEPARATORS = _RELATIONS | _BIG_OPERATORS | _WORDS
 
 
 def tidy(pieces: Iterable[str | Slot], *, is_tex: bool) -> str:
@@ -132,11 +134,16 @@ class _Writer:
         solid = _strip(items)
         start = next(at for at, item in enumerate(items) if item is solid[0])
         terms = _split_terms(solid)
-        if any(map(_is_letter, solid)) and not (len(terms) == 1 and _has_unit(solid)):
+        if any(map(_is_letter, solid)) and not (len(terms) == 1 and self._has_unit(solid)):
             written = self._write_polynomial(terms)
         else:
             written = _join(term.sign + self._write_term(term, False) for term in terms)
         return _join([_write_all(items[:start]), written, _write_all(items[start + len(solid) :])])
+
+    def _has_unit(self, term: Sequence[_Item]) -> bool:
+        at = next(at for at, item in enumerate(term) if _is_letter(item))
+        is_set_apart = at > 0 and _is_space(term[at - 1]) and not _text(term[at - 1]).isspace()
+        return is_set_apart or _matches(_UNIT if self.is_tex else _UNIT_IN_PROSE, term[at])
 
     def _write_polynomial(self, terms: list[_Term]) -> str:
         written: list[str] = []
@@ -194,7 +201,7 @@ def _split_sums(items: Sequence[_Item]) -> Iterator[list[_Item]]:
         if attached:
             attached -= not _is_space(item)
             yield [item]
-        elif item in _RELATIONS | _BIG_OPERATORS | _WORDS or _matches(_ENDS_SUM, item):
+        elif item in _SEPARATORS or _matches(_ENDS_SUM, item):
             yield from (run, [item])
             run, attached, takes_limits = [], int(item in _WORDS), item in _BIG_OPERATORS
         else:
@@ -259,10 +266,6 @@ def _starts_with_symbol(items: Sequence[_Item]) -> bool:
     # The x of 1x3 is a times sign.
     is_times = first == "x" and (isinstance(second, Slot) or _text(second)[:1].isdecimal())
     return (_is_letter(first) or first in _FUNCTIONS | _STYLES) and not is_times
-
-
-def _has_unit(items: Sequence[_Item]) -> bool:
-    return _matches(_UNIT, next(item for item in items if _is_letter(item)))
 
 
 def _is_letter(item: _Item) -> bool:

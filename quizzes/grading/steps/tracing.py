@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cmp_to_key, partial
+from functools import cmp_to_key, lru_cache, partial
 from itertools import count
 from typing import Any
 
@@ -13,11 +13,13 @@ from quizzes.grading.steps import arrays
 from quizzes.grading.steps.errors import TooMuchWork
 from quizzes.grading.steps.evaluation import Effort, apply_to_numbers, define, find_upper_tail
 from quizzes.grading.steps.functions import ARRAY_FUNCTIONS, DEFINITIONS, NUMBER_FUNCTIONS
+from quizzes.grading.steps.language import parse
 from quizzes.grading.steps.printed_tables import list_lookups
 from quizzes.grading.steps.values import by_entry, find_sign, list_entries
+from quizzes.grading.typed.errors import NoValue
 from quizzes.grading.typed.expressions import Expression, Name, Number, Operation
 from quizzes.grading.typed.functions import CONSTANTS
-from quizzes.grading.typed.reals import Real, to_exact
+from quizzes.grading.typed.reals import Real, is_whole, to_exact
 from quizzes.grading.working.building import by_hand
 from quizzes.grading.working.steps import Rounded, Route, Step
 
@@ -52,7 +54,7 @@ Nodes = Any
 
 
 class Tracer:
-    """Adds to `steps`. Raises NoValue if an expression is too large to be worked by hand."""
+    """Adds a step to `steps` for each operation that it meets."""
 
     def __init__(self) -> None:
         self.steps: dict[str, Step] = {}
@@ -60,21 +62,30 @@ class Tracer:
         self._operands = 0
         self._families = count()
 
-    def trace(self, tree: Expression, scope: Mapping[str, Nodes]) -> Nodes:
+    def attempt(self, tree: Expression, scope: Mapping[str, Nodes]) -> Nodes | None:
+        """Return None, and add nothing, if the expression is too large to be worked by hand."""
+        before = dict(self.steps), dict(self._known), self._operands
+        try:
+            return self._trace(tree, scope)
+        except NoValue:
+            self.steps, self._known, self._operands = before
+            return None
+
+    def _trace(self, tree: Expression, scope: Mapping[str, Nodes]) -> Nodes:
         if isinstance(tree, Number):
             return Node(to_exact(tree.value))
         if isinstance(tree, Name):
-            return scope[tree.name] if tree.is_variable else self.start_at(CONSTANTS[tree.name])
+            return scope[tree.name] if tree.is_variable else self._start_at(CONSTANTS[tree.name])
         if cdf := find_upper_tail(tree):
-            operands = [self.trace(operand, scope) for operand in cdf.operands]
+            operands = [self._trace(operand, scope) for operand in cdf.operands]
             return by_entry(partial(self._find_upper_tail, cdf.operator), *operands)
         if tree.operator == "if":
-            test = self.trace(tree.operands[0], scope)
+            test = self._trace(tree.operands[0], scope)
             if isinstance(test, Node):
-                return self.trace(tree.operands[2 if test.value == 0 else 1], scope)
-        return self._trace_call(tree, [self.trace(operand, scope) for operand in tree.operands])
+                return self._trace(tree.operands[2 if test.value == 0 else 1], scope)
+        return self._trace_call(tree, [self._trace(operand, scope) for operand in tree.operands])
 
-    def start_at(self, value: Real) -> Node:
+    def _start_at(self, value: Real) -> Node:
         return self._add(value, [by_hand(partial(float, arb(value)))], ())
 
     def _trace_call(self, call: Operation, operands: list[Nodes]) -> Nodes:
@@ -82,10 +93,7 @@ class Tracer:
         if name in NUMBER_FUNCTIONS:
             return by_entry(partial(self._apply, name, family=family), *operands)
         if name in DEFINITIONS:
-            result = self.trace(define(name).tree, dict(zip("xy", operands, strict=False)))
-            if name == "mean" and result.step:
-                self.steps[result.step] = Step(self.steps[result.step].routes, Rounded.ROUGHLY)
-            return result
+            return self._trace_defined(name, dict(zip("xy", operands, strict=False)))
         match name:
             case "list" | "transpose":
                 return ARRAY_FUNCTIONS[name].compute(*operands)
@@ -104,15 +112,32 @@ class Tracer:
             case "solve" if len(operands[0]) <= _MOST_ROWS_BY_HAND:
                 return self._solve(operands[0], operands[1], family)
         values = [by_entry(lambda node: node.value, operand) for operand in operands]
-        keep = Node if name in ("length", "identity") else self.start_at
+        keep = Node if name in ("length", "identity") else self._start_at
         return by_entry(keep, ARRAY_FUNCTIONS[name].compute(*values))
+
+    def _trace_defined(self, name: str, scope: Mapping[str, Nodes]) -> Nodes:
+        result = self._trace(define(name).tree, scope)
+        if name == "mean" and result.step:
+            self.steps[result.step] = Step(self.steps[result.step].routes, Rounded.ROUGHLY)
+        other_way = DEFINITIONS[name].by_hand
+        other = other_way and self.attempt(parse(other_way, scope), scope)
+        return self._either(result, other) if other else result
+
+    def _either(self, first: Node, second: Node) -> Node:
+        key = ("either", *(node.step or str(node.value) for node in (first, second)))
+        if key not in self._known:
+            routes = [_bind(float, [first]), _bind(float, [second])]
+            self._known[key] = self._add(first.value, routes, (first, second))
+        return self._known[key]
 
     def _apply(self, name: str, *operands: Node, family: str | None = None) -> Node:
         key = (name, *(node.step or str(node.value) for node in operands))
         if key not in self._known:
             value = apply_to_numbers(name, Effort(quick=True), *(node.value for node in operands))
             work = _IN_FLOATS.get(name) or partial(_estimate, name)
-            routes = [_bind(way, operands) for way in (work, *list_lookups(name, work))]
+            has_whole_degrees = all(is_whole(node.value) for node in operands[1:])
+            lookups = list_lookups(name, work, has_whole_degrees=has_whole_degrees)
+            routes = [_bind(way, operands) for way in (work, *lookups)]
             self._known[key] = self._add(value, routes, operands, family)
         return self._known[key]
 
@@ -181,10 +206,7 @@ class Tracer:
         by_inverse = arrays.multiply(self._invert(matrix, family), right, self._dot)
         if isinstance(right[0], tuple):
             return by_inverse
-        return tuple(
-            self._add(pair[0].value, [_bind(float, [node]) for node in pair], pair)
-            for pair in zip(by_inverse, self._eliminate(matrix, right), strict=True)
-        )
+        return tuple(map(self._either, by_inverse, self._eliminate(matrix, right)))
 
     def _eliminate(self, matrix: Nodes, right: Nodes) -> list[Node]:
         """Solve by Gaussian elimination, then by substituting back."""
@@ -237,6 +259,8 @@ def _bind(work: Callable[..., float], operands: Sequence[Node]) -> Route:
     return by_hand(fill_in, *inputs)
 
 
+@lru_cache(maxsize=5000)
 def _estimate(name: str, *numbers: float, upper: bool = False) -> float:
+    """Most habits of rounding lead to the same few arguments, so results are kept."""
     exact = map(to_exact, numbers)
     return float(arb(apply_to_numbers(name, Effort(quick=True), *exact, upper=upper)))

@@ -23,12 +23,13 @@ from quizzes.grading.typed.reals import (
     to_exact,
     to_fraction,
 )
+from quizzes.grading.working import steps as working
 
 MAX_ENTRIES = 1000
 # A little over 30 digits.
 KEY_BITS = 104
 
-Value = Fraction | tuple[Fraction, ...] | tuple[tuple[Fraction, ...], ...]
+Value = working.Value
 Quantity = Real | tuple[Real, ...] | tuple[tuple[Real, ...], ...]
 Estimate = float | tuple[float, ...] | tuple[tuple[float, ...], ...]
 # An entry's position, counted from 0. A number's is empty.

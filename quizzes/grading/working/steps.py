@@ -9,7 +9,8 @@ from enum import Enum, Flag, auto
 from fractions import Fraction
 from typing import Any
 
-Value = Fraction | tuple[Fraction, ...]
+# A number, a list, or a matrix as a list of rows.
+Value = Fraction | tuple[Fraction, ...] | tuple[tuple[Fraction, ...], ...]
 
 
 class Use(Flag):

@@ -229,6 +229,21 @@ def test_a_mistake_is_named_in_the_learners_own_numbers():
     assert marker.mark("t", "1.25", Precision(), mistakes).mistake == "upside-down"
 
 
+def test_a_rounded_mean_in_the_shortcut_for_a_variance_counts_as_rounding():
+    draw = load("{given: {x: [51, 52, 54]}, steps: {v: variance(x)}}").draw
+    shortcut = (51**2 + 52**2 + 54**2) / 3 - 52.33**2
+    assert mark(draw, v=f"{shortcut:.2f}") == {"v": "rounded_early"}
+    assert mark(draw, v="3.71") == {"v": "wrong"}
+    divisor = ValueMistake("divisor", F(7, 3), "<p>Divide by n.</p>")
+    assert StepMarker(draw).mark("v", "2.33", Precision(), [divisor]).mistake == "divisor"
+
+
+def test_a_step_on_long_data_leaves_rounding_in_the_later_ones():
+    data = list(range(400))
+    draw = load(f"{{given: {{x: {data}}}, steps: {{se: sd(x) / 400, t: 0.6 / se}}}}").draw
+    assert mark(draw, t=f"{0.6 / 0.29:.3f}") == {"t": "rounded_early"}
+
+
 def test_working_too_long_for_hand_is_still_marked_and_followed_through():
     chain = ", ".join(f"s{at + 1}: 'sqrt(s{at} + 1) * 1.1 + ln(s{at})'" for at in range(58))
     draw = load(f"""

@@ -45,6 +45,7 @@ DRAW = draw_of(
             r"{{one}}\,\mathrm{cm}, {{one}}\text{ m}, {{zero}} kg",
             r"1\,\mathrm{cm}, 1\text{ m}, 0 kg",
         ),
+        (r"{{one}}\,\mu\text{m}, {{one}} year", r"1\,\mu\text{m}, 1 year"),
         (r"\text{{{one}} apple - {{neg}}}", r"\text{1 apple - -3}"),
         (r"\mu = {{neg}}, T = {{neg}}^\circ", r"\mu = -3, T = -3^\circ"),
         (r"x &= {{one}}y \\ y &= {{less}}", r"x &= y \\ y &= -1"),
@@ -67,6 +68,10 @@ def test_values_in_tex_read_as_a_person_would_write_them(template, expected):
         ("y = {{third}}x² + {{less}}x", "y = (1/3)x² - x"),
         ("{{neg}}² and {{n}} × {{neg}}", "(-3)² and 12 × (-3)"),
         ("The {{one}}st of a {{n}}-sided die, {{one}}m or {{zero}}cm", None),
+        (
+            "{{one}}k people in {{one}}D",
+            None,
+        ),
         ("- {{neg}} is **{{neg}}** ({{neg}}), a {{one}}x{{n}} grid. {{neg}}!", None),
         ("It costs ${{one}} a day, or ${{n}} a year.", None),
         ("{{neg}}**2 + np.array({{A}})", "(-3)**2 + np.array([[1, 2], [3, 4]])"),
