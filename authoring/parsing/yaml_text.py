@@ -80,7 +80,7 @@ class Document:
                 path = (*path, step)
         cause = detail.get("ctx", {}).get("error")
         if isinstance(cause, SettingError):
-            return *path, cause.setting
+            return *path, *cause.path
         # A setting that was left empty has a line, so it is on the path already.
         is_absent = detail["type"] == "missing" and path != tuple(detail["loc"])
         return (*path, detail["loc"][-1]) if is_absent else path

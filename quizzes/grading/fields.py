@@ -43,11 +43,15 @@ class Filling:
 
 
 class SettingError(ValueError):
-    """A fault that is found among several settings, but is best reported at one of them."""
+    """A fault that is found among several settings, but is best reported at one of them.
 
-    def __init__(self, setting: str, message: str) -> None:
+    `entry` is a name or a position within that setting.
+    """
+
+    def __init__(self, setting: str, message: str, entry: str | int | None = None) -> None:
         super().__init__(message)
         self.setting = setting
+        self.path: tuple[str | int, ...] = (setting,) if entry is None else (setting, entry)
 
 
 class Settings(BaseModel):
