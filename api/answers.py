@@ -50,6 +50,9 @@ class PartMarkSerializer(Serializer):
         required=False,
         help_text="The verdict on each choice ticked among several, or each item matched, by key.",
     )
+    entries = serializers.ListField(
+        required=False, help_text="The verdict on each entry of a list or matrix, in its shape."
+    )
 
 
 class MarkSerializer(Serializer):

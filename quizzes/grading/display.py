@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 from pydantic import BaseModel, ConfigDict
 
@@ -26,6 +26,22 @@ class Part:
     # What a client draws for it: number, choice, rating and so on.
     input: str
     precision: str | None = None
+
+
+class BoxFormat(TypedDict, total=False):
+    """All that reading a box takes, besides its `input`. Clients send it back for a preview."""
+
+    shape: Sequence[int]
+    unit: bool
+    intercept_first: bool
+    variables: Sequence[str]
+    points: Sequence[str]
+    labels: Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FormattedPart(Part):
+    format: BoxFormat
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,15 @@ from typing import Annotated, Any, Protocol
 
 from pydantic import Field, PlainValidator
 
+from courses.markup.maths import typeset
 from quizzes.grading.conversion import Converted, find_conversions
-from quizzes.grading.figures import write_typeable
+from quizzes.grading.display import BoxFormat, FormattedPart, Part
+from quizzes.grading.fields import read_exact
+from quizzes.grading.figures import write_for_solution, write_typeable
 from quizzes.grading.precision import Fit, Precision, Target
 from quizzes.grading.results import AskAgain, Malformed, PartFault, PartMark, Verdict
 from quizzes.grading.rules import Expected, Mistake, judge, mark_mistakes, mark_with_feedback
+from quizzes.grading.steps.showing import lay_out, number_to_tex
 from quizzes.grading.steps.values import (
     Place,
     Value,
@@ -29,12 +33,16 @@ from quizzes.grading.typed.values import (
     MAX_ENTRIES_ASKED,
     Entry,
     Shape,
+    Texts,
     join_entries,
     name_entry,
     read_entries,
+    write_entries,
 )
 
-_MOST_ENTRIES_NAMED = 4
+# For a value with no, one and two dimensions.
+VALUE_INPUTS = ("number", "numbers", "matrix")
+
 _Scalar = str | float
 _Json = _Scalar | list[_Scalar] | list[list[_Scalar]]
 
@@ -87,6 +95,29 @@ TypedValue = Annotated[
 ]
 
 
+def to_texts(typed: object) -> Texts:
+    """A JSON number stands for its digits. Raises ValueError for JSON that is no answer."""
+    texts: Texts = _to_texts(_check_json(typed))
+    return texts
+
+
+def describe_box(
+    name: str, label: str, key: Value, precision: Precision, unit: str | None = None
+) -> Part:
+    """Return what a learner is shown. It has the key's shape, and nothing else of the key."""
+    shape, advice = find_shape(key), precision.state_precision()
+    box: BoxFormat = {"shape": list(shape)} if shape else {}
+    if unit is not None:
+        box["unit"] = True
+        # A tolerance means nothing without its unit.
+        if precision.tolerance not in (None, "0") and not str(precision.tolerance).endswith("%"):
+            advice = advice.removesuffix(".") + f" {read_unit(unit)}."
+        advice += " Type the unit too."
+    if not box:
+        return Part(name, label, "number", advice)
+    return FormattedPart(name, label, VALUE_INPUTS[len(shape)], advice, format=box)
+
+
 def check_askable(key: Value) -> None:
     if len(list_entries(key)) > MAX_ENTRIES_ASKED:
         raise ValueError(f"at most {MAX_ENTRIES_ASKED} entries can be asked for in one answer.")
@@ -96,8 +127,21 @@ def write_answer(
     key: Value, unit: str | None = None, write: Callable[[Fraction], str] = write_typeable
 ) -> str:
     """Return the value as a learner could type it."""
+    return join_entries([write(entry) for entry in list_entries(key)], find_shape(key), unit)
+
+
+def write_solved(key: Value, unit: str | None, is_right: Callable[[str], bool]) -> str:
+    """Return the key as HTML, with long numbers rounded as far as still earns the mark."""
     shape = find_shape(key)
-    return _join([write(entry) for entry in list_entries(key)], shape, unit)
+    numbers = write_for_solution(
+        lambda write: " ".join(map(write, list_entries(key))),
+        lambda spaced: is_right(join_entries(spaced.split(), shape, unit)),
+    ).split()
+    sign = "" if list(map(read_exact, numbers)) == list_entries(key) else "≈ "
+    if len(shape) < 2:
+        return sign + escape(join_entries(numbers, shape, unit))
+    matrix = typeset(lay_out(arrange(map(number_to_tex, numbers), shape), str))
+    return sign + (read_unit(unit).write_after(matrix) if unit else matrix)
 
 
 def read_value(
@@ -106,7 +150,7 @@ def read_value(
     """Raises AskAgain or Malformed."""
     shape = find_shape(key)
     try:
-        texts = _to_texts(_check_json(typed))
+        texts = to_texts(typed)
     except ValueError as error:
         raise Malformed(part, str(error)) from error
     if not shape and not isinstance(texts, str):
@@ -118,12 +162,6 @@ def read_value(
         return _convert(entries, key, precision, unit)
     except NotRead as error:
         raise AskAgain(PartFault(part, error.code, str(error))) from error
-
-
-def write_entries(entries: Sequence[Entry], shape: Shape) -> str:
-    if len({entry.unit for entry in entries}) > 1:
-        return join_entries([entry.read_as for entry in entries], shape)
-    return _join([entry.reading.read_as for entry in entries], shape, entries[0].unit)
 
 
 def mark_value(
@@ -186,13 +224,6 @@ def _to_texts(value: Any) -> Any:
     return list(map(_to_texts, value)) if isinstance(value, list) else str(value)
 
 
-def _join(numbers: Sequence[str], shape: Shape, unit: str | None) -> str:
-    text = join_entries(numbers, shape)
-    if not unit:
-        return text
-    return read_unit(unit).write_after(f"[{text}]" if len(shape) == 1 else text)
-
-
 def _convert(entries: Sequence[Entry], key: Value, precision: Precision, unit: str) -> ReadValue:
     shape = find_shape(key)
     found = {text: find_conversions(text, unit) for text in {entry.unit for entry in entries}}
@@ -227,7 +258,15 @@ def _fits(typed: ReadValue, mistake: Value, key: Value, precision: Precision) ->
 
 
 def _point_out(verdicts: Sequence[Verdict], shape: Shape) -> str:
-    wrong = [name_entry(at, shape).lower() for at, v in enumerate(verdicts) if v is Verdict.WRONG]
-    if len(wrong) > _MOST_ENTRIES_NAMED:
-        return f"{len(wrong)} of the {len(verdicts)} values are wrong. The first is {wrong[0]}."
-    return f"Check {'; '.join(wrong)}."
+    if set(verdicts) == {Verdict.WRONG}:
+        return "Check every value."
+    width, places = shape[-1], []
+    for start in range(0, len(verdicts), width):
+        row = verdicts[start : start + width]
+        wrong = [str(at) for at, verdict in enumerate(row, start=1) if verdict is Verdict.WRONG]
+        if not wrong:
+            continue
+        what = f"row {start // width + 1}, column" if len(shape) == 2 else "value"
+        *others, last = wrong
+        places.append(f"{what}s {', '.join(others)} and {last}" if others else f"{what} {last}")
+    return f"Check {'; '.join(places)}."

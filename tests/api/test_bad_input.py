@@ -47,6 +47,11 @@ def list_calls(asked):
         "POST lessons/{code}/events/": [event],
         "POST review/undo/": [{"answer": str(uuid.uuid4())}],
         "POST numbers/read/": [{"text": "1"}],
+        "POST typed/read/": [
+            {"input": "matrix", "text": "1 2", "format": {"shape": [1, 2], "unit": False}},
+            {"input": "formula", "text": "x", "format": {"variables": ["w"], "points": ["x"]}},
+            {"input": "line", "text": "x", "format": {"labels": ["t"], "intercept_first": True}},
+        ],
         "POST fit/": [{**points, "model": "polynomial", "degree": 2}],
         "POST descend/": [{**points, "slope": 0, "intercept": 0, "rate": 0.1, "steps": 3}],
         "PATCH me/": [

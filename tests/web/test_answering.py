@@ -80,9 +80,10 @@ def test_each_value_of_a_list_and_a_typed_prediction_is_previewed(publish, visit
     visitor.open("/lessons/T.1/")
     part = visitor.block("list").locator("[data-input=numbers]")
     for text, preview in {
-        "-0,1; 3/10;": "Read as 2 values: -0.1 = -1/10; 3/10",
-        "r = [1, 2, 1+2]": "Read as 3 values: 1; 2; 3",
-        "1; 1,234": "Value 2: 1,234 could be",
+        "-0,1; 3/10; 0; 0;": "Read as 4 values: -0.1 = -1/10; 3/10; 0; 0",
+        "r = [1 2 1+2 4]": "Read as 4 values: 1; 2; 3; 4",
+        "1; 2": "That looks like 2 values. Give 4",
+        "1; 1,234; 0; 0": "Value 2: 1,234 could be",
     }.items():
         part.get_by_role("textbox").fill(text)
         expect(part).to_contain_text(preview)

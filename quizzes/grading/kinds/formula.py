@@ -7,8 +7,9 @@ from typing import Annotated, Any, Self
 from pydantic import Field, StringConstraints, ValidationInfo, model_validator
 
 from quizzes.grading.answer_keys import NamedMistake, name_foreseen
-from quizzes.grading.display import Part, QuestionDisplay
+from quizzes.grading.display import BoxFormat, FormattedPart, QuestionDisplay
 from quizzes.grading.equivalence.comparison import Key
+from quizzes.grading.equivalence.forms import Form, check_key, find_unfinished
 from quizzes.grading.equivalence.ranges import Range
 from quizzes.grading.equivalence.samples import Space
 from quizzes.grading.equivalence.verdicts import Marker
@@ -25,12 +26,12 @@ from quizzes.grading.results import AskAgain, Marking, PartFault, PartMark, Verd
 from quizzes.grading.roles import DATA, KEY, WORDING
 from quizzes.grading.rules import mark_mistakes
 from quizzes.grading.typed.errors import NotRead
-from quizzes.grading.typed.expressions import write_expression
-from quizzes.grading.typed.formulas import FormulaReader
+from quizzes.grading.typed.expressions import Expression, write_expression
+from quizzes.grading.typed.formulas import MAX_NAMES, NAME_PATTERN, FormulaReader
 from quizzes.grading.typed.functions import RESERVED_NAMES
 
-Name = Annotated[str, StringConstraints(pattern=r"^[^\W\d_]\w{0,19}$")]
-Names = Annotated[tuple[Name, ...], OneOrMore, Field(max_length=12)]
+Name = Annotated[str, StringConstraints(pattern=NAME_PATTERN)]
+Names = Annotated[tuple[Name, ...], OneOrMore, Field(max_length=MAX_NAMES)]
 
 
 class WrongFormula(Foreseen):
@@ -50,9 +51,10 @@ class FormulaKind(Kind):
     # The variables that each data point has. They bring Σ, n and their means with them.
     points: Annotated[Names, DATA] = ()
     # Names for sums over the points, such as {Sxy: xy}.
-    sums: Annotated[dict[Name, str], Field(max_length=12), DATA] = {}
+    sums: Annotated[dict[Name, str], Field(max_length=MAX_NAMES), DATA] = {}
     positive: Annotated[Names, KEY] = ()
     ranges: Annotated[dict[Name, Range], KEY] = {}
+    form: Annotated[tuple[Form, ...], OneOrMore, KEY] = ()
     label: Annotated[str, WORDING] = "Formula"
     mistakes: Annotated[tuple[WrongFormula, ...], Field(max_length=10), KEY, WORDING] = ()
 
@@ -64,6 +66,8 @@ class FormulaKind(Kind):
             wrong = [item.answer for item in self.mistakes]
             for text in (self.answer, *wrong, *(f"sum({body})" for body in self.sums.values())):
                 self._reader.read(text)
+            for form in self.form:
+                check_key(form, self._written_key)
         self._marker  # noqa: B018
         return self
 
@@ -85,8 +89,12 @@ class FormulaKind(Kind):
         advice = f"You can use {', '.join(names)}. " if names else ""
         if ranges := [limits.describe(name) for name, limits in self.ranges.items()]:
             advice += f"Assume that {' and '.join(ranges)}. "
+        if self.form:
+            advice += f"Give it {' and '.join(self.form)}. "
+        advice += "Keep fractions exact."
+        box = BoxFormat(variables=[*self.variables, *self.sums], points=list(self.points))
         return QuestionDisplay(
-            [Part("formula", self.label, "formula", f"{advice}Keep fractions exact.")]
+            [FormattedPart("formula", self.label, "formula", advice, format=box)]
         )
 
     def mark_checked(self, response: CheckedResponse) -> Marking:
@@ -98,6 +106,10 @@ class FormulaKind(Kind):
         except NotRead as error:
             raise AskAgain(PartFault("formula", error.code, str(error), read_as)) from error
         if decision.right:
+            for form in self.form:
+                if advice := find_unfinished(form, typed, self._written_key):
+                    message = f"That has the right value, but isn't {form} yet. {advice}"
+                    raise AskAgain(PartFault("formula", "wrong_form", message, read_as))
             return Marking.add_up({"formula": PartMark(Verdict.RIGHT, read_as)})
         if decision.rounded:
             message = "A decimal in this looks rounded. Use an exact value, such as a fraction."
@@ -125,6 +137,11 @@ class FormulaKind(Kind):
     @cached_property
     def _reader(self) -> FormulaReader:
         return FormulaReader(self.variables, self.points, self.sums)
+
+    @cached_property
+    def _written_key(self) -> Expression:
+        """The key with its named sums and means as the author wrote them."""
+        return self._reader.read(self._reader.restate(self.answer))
 
     @cached_property
     def _marker(self) -> Marker:

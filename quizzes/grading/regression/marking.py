@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import cast
 
+from quizzes.grading.display import BoxFormat, FormattedPart, Part
 from quizzes.grading.precision import Precision, Target
 from quizzes.grading.regression import asks, mistakes
 from quizzes.grading.regression.fit import Model
@@ -40,6 +41,18 @@ class Typed:
 
     readings: Sequence[Reading]
     read_as: str
+
+
+def describe_part(part: str, problem: Problem, precision: str) -> Part:
+    """Return the box for a part, with what `read_typed` knows of it."""
+    label = asks.label(part, problem)
+    if part == "line":
+        return FormattedPart(part, label, "line", precision, format={"labels": problem.labels})
+    if part not in LIST_PARTS:
+        return Part(part, label, "number", precision)
+    length = len(asks.list_quantities(part, problem))
+    box = BoxFormat(shape=[length], intercept_first=part == "coefficients")
+    return FormattedPart(part, label, "numbers", precision, format=box)
 
 
 def read_typed(part: str, value: object, problem: Problem) -> Typed:

@@ -9,6 +9,10 @@ from quizzes.grading.typed.expressions import Expression, Name, Operation, list_
 from quizzes.grading.typed.functions import TOTALS
 from quizzes.grading.typed.spelling import respell
 
+NAME_PATTERN = r"^[^\W\d_]\w{0,19}$"
+# Of each sort: variables, the variables of a point, and named sums.
+MAX_NAMES = 12
+
 _SUM_LIMITS = re.compile(
     r"Σ ?(?:\\limits)?_(?:\{[^{}]*\}|[ijk](?:=1)?)(?:\^(?:\{[^{}]*\}|\([nN]\)|[nN]))?"
 )

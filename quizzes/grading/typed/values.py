@@ -56,30 +56,39 @@ def name_entry(at: int, shape: Shape) -> str:
     return f"Row {at // shape[1] + 1}, column {at % shape[1] + 1}"
 
 
-def join_entries(texts: Sequence[str], shape: Shape) -> str:
-    """Return them as they could be typed again: `1; 2` or `[[1, 2], [3, 4]]`."""
+def join_entries(texts: Sequence[str], shape: Shape, unit: str | None = None) -> str:
+    """Return them as they could be typed again: `1; 2` or `[[1, 2], [3, 4]] cm`."""
+    if unit:
+        text = join_entries(texts, shape)
+        return read_unit(unit).write_after(f"[{text}]" if len(shape) == 1 else text)
     if len(shape) < 2:
         return "; ".join(texts)
     rows = (", ".join(texts[at : at + shape[1]]) for at in range(0, len(texts), shape[1]))
     return f"[[{'], ['.join(rows)}]]"
 
 
+def write_entries(entries: Sequence[Entry], shape: Shape) -> str:
+    if len({entry.unit for entry in entries}) > 1:
+        return join_entries([entry.read_as for entry in entries], shape)
+    return join_entries([entry.reading.read_as for entry in entries], shape, entries[0].unit)
+
+
 def _split(typed: Texts, shape: Shape, with_unit: bool) -> tuple[Sequence[str], str]:
     """Return each entry's text, and any unit that follows them all."""
     if not isinstance(typed, str):
         texts = _flatten(typed, shape)
-        _check_length(sum(map(len, texts)), shape)
+        check_length(sum(map(len, texts)), shape)
         return texts, ""
     if not shape:
         return [typed], ""
-    _check_length(len(typed), shape)
+    check_length(len(typed), shape)
     typed, unit = _cut_shared_unit(typed.strip()) if with_unit else (typed, "")
     if len(shape) == 1:
         return split_list(typed, *shape), unit
     return [text for row in split_matrix(typed, *shape) for text in row], unit
 
 
-def _check_length(length: int, shape: Shape) -> None:
+def check_length(length: int, shape: Shape) -> None:
     if length > (limit := MAX_LENGTH + LENGTH_PER_ENTRY * math.prod(shape)):
         raise Unreadable(f"That is too long: the limit is {limit:,} characters in all.")
 

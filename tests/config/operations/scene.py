@@ -140,6 +140,7 @@ class Scene:
             "grade": {**point_at(self.asked["word"]), "response": {"text": "wrong"}},
             "reveal": {**point_at(self.asked["why"]), "what": "solution"},
             "number": {"text": "1"},
+            "typed": {"input": "number", "text": "1"},
             "points": {"x": [1, 2], "y": [1, 3], "rate": 0.1},
             "undo": {"answer": self.rating["id"]},
             "replies read": {"until": "2030-01-01T00:00:00Z"},

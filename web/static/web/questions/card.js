@@ -9,7 +9,7 @@ import { drawTellUsButton, openTellUs } from "../core/tell-us.js";
 import { drawControl, isSelfRated, makesCard } from "./controls.js";
 import { QuestionDraft, isShowing } from "./draft.js";
 import { Help } from "./help.js";
-import { previewTyping } from "./preview.js";
+import { previewTyping } from "./reading.js";
 import { loadRunSoFar } from "./run-so-far.js";
 
 export class Card {

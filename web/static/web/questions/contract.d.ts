@@ -2,7 +2,14 @@
 
 export type Response = Record<string, any>;
 export type Option = { key: string; html: string; text: string };
-export type Part = { name: string; label: string; input: string; precision: string | null };
+export type Part = {
+  name: string;
+  label: string;
+  input: string;
+  precision: string | null;
+  /** How a typed part is read. The server's preview needs all of it back. */
+  format?: { shape?: number[]; unit?: boolean };
+};
 export type Fault = { part?: string; message: string };
 
 /** The fields of the API's question that a control draws. */
@@ -21,6 +28,7 @@ export type PartMark = {
   feedback: string | null;
   feedback_html: string | null;
   ticks?: Record<string, "right" | "wrong">;
+  entries?: (string | string[])[];
 };
 export type Marks = Record<string, PartMark>;
 export type Mark = { correct: boolean; score: number; parts: Marks };
@@ -66,8 +74,13 @@ export type Card = {
   hints: HTMLElement;
   solution: HTMLElement;
   errors: HTMLElement;
-  /** Say in `output` how `input` is read. Returns a function that drops a reading yet to come. */
-  previewTyping(input: HTMLInputElement, output: HTMLElement, kind: string): () => void;
+  /** Say in `output` how a box is read, whenever it changes. `cancel` drops a reading yet to come. */
+  previewTyping(
+    box: HTMLElement,
+    output: HTMLElement,
+    part: Pick<Part, "input" | "format">,
+    read: () => unknown,
+  ): { cancel(): void; refresh(): void };
   keepDraft(): void;
   drawHintButton(): HTMLElement | null;
   revealSolution(response?: Response): Promise<{ html: string; rubric: Option[] }>;

@@ -76,7 +76,7 @@ export function drawMarked(card, fields) {
     card.keepDraft();
     card.solution.replaceChildren();
     solve.hidden = false;
-    find("input, select, button", fields.element).focus();
+    find(":is(input, textarea, select, button):not([hidden], [hidden] *)", fields.element).focus();
   }
 
   return {

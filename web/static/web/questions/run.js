@@ -20,7 +20,7 @@ export function drawRun(card) {
     showTyped = () => (input.value = typed[step] ?? "");
     showTyped();
     input.addEventListener("input", () => (typed = { [step]: input.value }));
-    card.previewTyping(input, output, "number");
+    card.previewTyping(input, output, { input: "number" }, () => input.value);
   }
 
   const load = () => card.loadRun();

@@ -3,6 +3,7 @@
 import { el, fill } from "../core/dom.js";
 import { percent } from "../core/words.js";
 import { drawControl } from "./controls.js";
+import { previewTyping } from "./reading.js";
 
 /**
  * @typedef {import("./contract.js").Response} Response
@@ -76,8 +77,7 @@ export class StaffCard {
   loadRun = async () => null;
   // The page lists the hints itself.
   drawHintButton = () => null;
-  // Readings come from the learners' API, whose script reloads a page when a learner logs out.
-  previewTyping = () => () => {};
+  previewTyping = previewTyping;
   keepDraft() {}
 }
 

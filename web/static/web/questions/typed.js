@@ -1,10 +1,12 @@
 // The boxes of a question whose parts are typed.
 
 import { el, fill, newId } from "../core/dom.js";
+import { drawEditor } from "./editors.js";
 import { describeMark, drawFeedback, nameVerdict } from "./verdicts.js";
 
 const ADVICE = {
   numbers: "Put a semicolon between the values.",
+  matrix: "As text, a matrix has one row on each line, or is written like [[1, 2], [3, 4]].",
   line: "Write an equation, such as y = 2x + 1.",
 };
 
@@ -12,15 +14,18 @@ export function drawBoxes({ parts }, card) {
   const adviceId = newId();
   const boxes = parts.map((part) => drawBox(part, adviceId, card));
   const advice = new Set(parts.flatMap((part) => [ADVICE[part.input], part.precision]));
-  const isEmpty = (box) => !box.input.value.trim();
+  const isBlank = (input) => !input.value.trim();
+  const isEmpty = (box) => box.editor.listInputs().some(isBlank);
+  const listInputs = () => boxes.flatMap((box) => box.editor.listInputs());
 
   // Enter goes on to the next empty box, and sends the answer only when there is none.
   function onkeydown(event) {
-    const at = boxes.findIndex((box) => box.input === event.target);
-    const next = boxes.slice(at + 1).find(isEmpty);
-    if (event.key !== "Enter" || event.isComposing || !next) return;
+    if (event.key !== "Enter" || event.isComposing || event.target.tagName !== "INPUT") return;
+    const inputs = listInputs();
+    const next = inputs.slice(inputs.indexOf(event.target) + 1).find(isBlank);
+    if (!next) return;
     event.preventDefault();
-    next.input.focus();
+    next.focus();
   }
 
   return {
@@ -30,23 +35,22 @@ export function drawBoxes({ parts }, card) {
       boxes.map((box) => box.element),
       el("p.note", { id: adviceId }, [...advice].filter(Boolean).join(" ")),
     ),
-    read: () => Object.fromEntries(boxes.map((box) => [box.part.name, box.input.value])),
+    read: () => Object.fromEntries(boxes.map((box) => [box.part.name, box.editor.read()])),
     write(response) {
-      for (const { input, part } of boxes) {
-        const text = response[part.name] ?? "";
-        // Setting the same text would move the caret of someone who is typing.
-        if (input.value !== text) input.value = text;
-      }
+      for (const { editor, part } of boxes) editor.write(response[part.name]);
     },
-    lock: (locked) => boxes.forEach((box) => (box.input.readOnly = locked)),
+    lock: (locked) => boxes.forEach((box) => box.editor.lock(locked)),
     mark: (marks) => boxes.forEach((box) => box.mark(marks[box.part.name])),
     isFilled: () => !boxes.some(isEmpty),
     describe: (marks) =>
       boxes.map(({ part }) => `${part.label}: ${describeMark(marks[part.name])}`).join(" "),
     requireAll() {
       const empty = boxes.filter(isEmpty);
-      for (const box of empty) box.refuse("Type an answer here.");
-      empty[0]?.input.focus();
+      for (const box of empty) {
+        const isGrid = box.editor.listInputs().length > 1;
+        box.refuse(isGrid ? "Fill in every entry." : "Type an answer here.");
+      }
+      listInputs().find(isBlank)?.focus();
       return !empty.length;
     },
     refuse(errors) {
@@ -60,48 +64,45 @@ export function drawBoxes({ parts }, card) {
   };
 }
 
+/** One part's label, what it is typed into, and the reply to it. */
 function drawBox(part, adviceId, card) {
-  const [id, replyId] = [newId(), newId()];
+  const [id, labelId, replyId] = [newId(), newId(), newId()];
   const reply = el("div.reply-to-part", { id: replyId });
-  // A phone's number pad has no slash, and often no minus, so the keyboard stays the full one.
-  const input = el("input", {
-    id,
-    type: "text",
-    name: part.name,
-    autocomplete: "off",
-    autocapitalize: "off",
-    autocorrect: "off",
-    spellcheck: "false",
-    "aria-describedby": `${replyId} ${adviceId}`,
-    oninput: () => show(""),
-  });
+  const editor = drawEditor(part, { id, labelId, describedBy: `${replyId} ${adviceId}` });
   const element = el(
     "div.part",
-    { "data-input": part.input },
-    el("label", { for: id }, part.label),
+    { "data-input": part.input, "data-unit": part.format?.unit, oninput: () => setState("") },
+    el("label", { id: labelId, for: id }, part.label),
+    editor.element,
+    reply,
   );
-  element.append(input, reply);
-  const cancelPreview = card.previewTyping(input, reply, part.input);
+  const preview = card.previewTyping(editor.element, reply, part, editor.read);
 
-  function show(state, ...content) {
-    cancelPreview();
+  function setState(state, mark) {
     element.dataset.state = state;
-    input.setAttribute("aria-invalid", String(state === "refused"));
+    editor.showState(state, mark);
+  }
+
+  function show(...content) {
+    preview.cancel();
     fill(reply, content);
   }
 
   return {
     part,
-    input,
+    editor,
     element,
-    refuse: (message) => show("refused", el("span.status", { "data-tone": "ask" }, message)),
+    refuse(message) {
+      setState("refused");
+      show(el("span.status", { "data-tone": "ask" }, message));
+    },
     mark(mark) {
-      if (!mark) return show("");
-      const differs = mark.read_as && mark.read_as !== input.value.trim();
+      setState(mark?.verdict ?? "", mark);
+      if (!mark) return preview.refresh();
+      const differs = mark.read_as !== String(editor.read()).trim() && !Array.isArray(editor.read());
       show(
-        mark.verdict,
         el("span.status", { "data-tone": mark.verdict }, nameVerdict(mark)),
-        differs && el("span.note", ` · Read as ${mark.read_as}`),
+        mark.read_as && differs && el("span.note", ` · Read as ${mark.read_as}`),
         drawFeedback(mark),
       );
     },
