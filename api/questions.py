@@ -3,6 +3,7 @@
 from rest_framework import serializers
 
 from api.base import Serializer
+from api.previews import BoxFormatSerializer
 from quizzes.grading.kinds.registry import KINDS
 from quizzes.variants import Shown
 
@@ -20,6 +21,7 @@ class PartSerializer(Serializer):
     label = serializers.CharField()  # type: ignore[assignment]
     input = serializers.ChoiceField(INPUTS, help_text="The control to draw.")
     precision = serializers.CharField(allow_null=True, help_text="To show beside the box.")
+    format = BoxFormatSerializer(required=False, help_text="How it is read, for `typed/read/`.")
 
 
 class OptionSerializer(Serializer):

@@ -12,7 +12,7 @@ from pydantic import Field, ValidationError, ValidationInfo, field_validator, mo
 
 from courses.markup.maths import typeset
 from quizzes.grading.answer_keys import KeyEntry, NamedMistake, compare_numbers, name_foreseen
-from quizzes.grading.display import Part, QuestionDisplay
+from quizzes.grading.display import QuestionDisplay
 from quizzes.grading.fields import Exact, Foreseen, OneOrMore, SettingError, Settings
 from quizzes.grading.figures import (
     FIGURES_SHOWN,
@@ -181,13 +181,7 @@ class LeastSquaresKind(Precision, Kind):
 
     def show(self, seed: str) -> QuestionDisplay:
         parts = [
-            Part(
-                part,
-                asks.label(part, self.problem),
-                "line" if part == "line" else "numbers" if part in marking.LIST_PARTS else "number",
-                self.state_precision(),
-            )
-            for part in self.parts
+            marking.describe_part(part, self.problem, self.state_precision()) for part in self.parts
         ]
         if self.data is None:
             residuals = self.residuals or ()

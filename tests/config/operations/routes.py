@@ -74,6 +74,7 @@ _API = {
     "reveal/": _route(body="reveal", POST=ANYONE),
     "runs/<id:question>/": _route("runs/{run}/", GET=TOKEN),
     "numbers/read/": _route(body="number", POST=ANYONE),
+    "typed/read/": _route(body="typed", POST=ANYONE),
     "fit/": _route(body="points", POST=ANYONE),
     "descend/": _route(body="points", POST=ANYONE),
     **{f"review/{name}/": _route(GET=TOKEN) for name in ("due", "cards", "forecast", "practice")},
