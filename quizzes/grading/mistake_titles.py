@@ -1,6 +1,9 @@
 """What learners are told that each of the grader's own mistakes is called."""
 
+from quizzes.grading.slips.families import Family
+
 MISTAKE_TITLES = {
+    **{family.value: family.title_text for family in Family},
     "absolute_errors": "Averaging the residuals without squaring them",
     "intercept_sign": "A sign slip in the intercept",
     "inverted_ratio": "Turning the slope's ratio upside down",

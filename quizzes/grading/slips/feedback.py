@@ -1,0 +1,84 @@
+"""Tells a learner of a slip, in numbers that they already have."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+from html import escape
+
+from courses.markup.maths import typeset
+from courses.markup.tex.tokens import TexError
+from quizzes.grading.slips.listing import Slip
+from quizzes.grading.slips.trees import rewrite
+from quizzes.grading.slips.working import to_tree
+from quizzes.grading.steps.plan import Draw
+from quizzes.grading.steps.showing import write_name_tex
+from quizzes.grading.steps.tex import write_in_symbols
+from quizzes.grading.steps.values import Value, list_entries
+from quizzes.grading.typed.expressions import Expression, Name, Number, Operation, walk
+
+_MOST_ENTRIES_PUT_IN = 12
+_LONGEST_FORMULA = 600
+
+
+@lru_cache(maxsize=2000)
+def write_feedback(
+    slip: Slip,
+    draw: Draw,
+    step: str,
+    label: str | None,
+    numbers: tuple[tuple[str, Value], ...],
+    *,
+    is_earlier: bool,
+    sure: bool,
+) -> str:
+    """`numbers` are those that may be shown. Any other name stays a symbol, so no key leaks."""
+    subject = escape(label) if label else "" if step[0] == "_" else typeset(write_name_tex(step))
+    # A slip that is done to the finished step would show the whole right working.
+    is_afterwards = draw.plan.steps[step].tree in walk(slip.tree)
+    formula = None if is_afterwards else _write_formula(slip.tree, dict(numbers))
+    verb = "comes" if sure else "may come"
+    if is_earlier:
+        origin = f"{{yours}} {verb} from a slip in an earlier step. {subject}"
+        origin += f" would then be {formula}." if formula else " is where to look."
+    else:
+        origin = f"{{yours}} {verb} from {formula or 'a slip at the end'}."
+        origin = f"{subject}: {origin}" if subject else origin
+    advice = slip.family.advice
+    if not sure:
+        advice = f"If so, {advice[0].lower()}{advice[1:]}"
+    return f"<p>{origin} {advice}</p>"
+
+
+def _write_formula(tree: Expression, numbers: Mapping[str, Value]) -> str | None:
+    uses = [node.name for node in walk(tree) if isinstance(node, Name)]
+
+    def put_in(node: Expression) -> Expression | None:
+        match node:
+            case Operation("length", (Name(name),)) if isinstance(
+                items := numbers.get(name), tuple
+            ):
+                return Number(Fraction(len(items)))
+            case Operation("index", (Name(name), *positions)) if name in numbers:
+                return _pick(numbers[name], positions) or node
+            case Name(name, is_variable=True) if name in numbers:
+                value = numbers[name]
+                entries = len(list_entries(value)) * uses.count(name)
+                if not isinstance(value, tuple) or entries <= _MOST_ENTRIES_PUT_IN:
+                    return to_tree(value)
+        return None
+
+    tex = write_in_symbols(rewrite(tree, put_in))
+    try:
+        return typeset(rf"\displaystyle {tex}") if len(tex) <= _LONGEST_FORMULA else None
+    except TexError:
+        return None
+
+
+def _pick(value: Value, positions: list[Expression]) -> Expression | None:
+    for position in positions:
+        if not (isinstance(position, Number) and isinstance(value, tuple)):
+            return None
+        if not 1 <= position.value <= len(value):
+            return None
+        value = value[int(position.value) - 1]
+    return to_tree(value)

@@ -1,0 +1,169 @@
+"""Writes the worked solution: each step in symbols, then in numbers, then as its value."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
+from html import escape
+
+from courses.markup.maths import typeset
+from courses.markup.tex.tokens import TexError
+from quizzes.grading.figures import FIGURES_SHOWN
+from quizzes.grading.precision import Fit, Precision, Target
+from quizzes.grading.slips.substituting import (
+    MOST_FIGURES,
+    is_in_full,
+    list_numbers,
+    substitute_numbers,
+    unfold,
+)
+from quizzes.grading.slips.working import list_worked_steps, to_tree
+from quizzes.grading.steps.evaluation import Calculation
+from quizzes.grading.steps.language import is_condition
+from quizzes.grading.steps.plan import Draw
+from quizzes.grading.steps.settings import StepSettings
+from quizzes.grading.steps.showing import write_name_tex, write_value
+from quizzes.grading.steps.tex import write_in_numbers, write_in_symbols
+from quizzes.grading.steps.values import Value, describe_shape, find_shape, list_entries
+from quizzes.grading.typed.expressions import Expression, Name
+from quizzes.grading.typed.numbers import Reading
+from quizzes.grading.typed.units import read_unit
+from quizzes.grading.typed.values import MAX_ENTRIES_ASKED
+
+# In characters as they are seen. A longer step gets a line for each stage, to fit a phone.
+_LONGEST_LINE = 30
+_LONGEST_STAGE_TEX = 1100
+_MOST_ENTRIES_TYPESET = 36
+
+
+def write_solution(
+    draw: Draw,
+    asked: Iterable[str],
+    steps: Mapping[str, StepSettings],
+    conditions: Sequence[Calculation] = (),
+    shown: Collection[str] | None = (),
+) -> str:
+    """Return HTML for the asked steps, the conditions of the choices, and what they come from.
+
+    A step whose value the question has `shown` counts as given.
+    """
+    asked, known = set(asked), set(shown or ())
+    holding = [item for item in conditions if draw.holds(item)] or conditions
+    tests = list({item.tree: item for item in holding}.values())
+    tested = {name for item in tests for name in item.names} - known
+    # Later steps are written first, since they say how many figures of earlier ones they need.
+    figures: Counter[str] = Counter()
+    blocks = [
+        _write_test(None, item, draw, figures)
+        for item in reversed(tests)
+        if not isinstance(item.tree, Name)
+    ]
+    for name in reversed(list_worked_steps(draw.plan, asked | tested, known)):
+        step, settings = draw.plan.steps[name], steps.get(name)
+        if is_condition(step.tree) and not find_shape(draw.value(name)):
+            blocks.append(_write_test(name, step, draw, figures))
+        else:
+            precision = (settings or Precision()) if name in asked else None
+            unit = settings.unit if settings else None
+            blocks.append(_write_step(name, draw, figures, precision, unit))
+        if settings and settings.label:
+            blocks.append(f"<p>{escape(settings.label)}:</p>")
+    for name in sorted(asked.intersection(draw.given), reverse=True):
+        value = write_in_symbols(to_tree(draw.value(name)))
+        blocks.append(_lay_out(write_name_tex(name), [("=", value)]))
+    return "\n".join(reversed(blocks))
+
+
+def _write_step(
+    name: str, draw: Draw, figures: Counter[str], precision: Precision | None, unit: str | None
+) -> str:
+    step, value = draw.plan.steps[name], draw.value(name)
+    result = _round_for_showing(value, max(figures[name], FIGURES_SHOWN), precision)
+    unfolded = unfold(step.tree)
+    stages = [("=", write_in_symbols(tree, draw)) for tree in (step.tree, unfolded)]
+    is_exact = is_in_full(result, value)
+    if numbers := substitute_numbers(unfolded, draw, result):
+        figures |= Counter(dict.fromkeys(step.names, numbers.figures))
+        is_exact &= numbers.is_exact
+        sign = "=" if numbers.is_exact else r"\approx"
+        stages.append((sign, write_in_numbers(numbers.tree, draw)))
+    symbol = "" if name.startswith("_") else write_name_tex(name)
+    size, value_tex = len(list_entries(value)), write_in_symbols(result)
+    stages = [stage for stage in _drop_repeats(stages) if stage[1] != value_tex]
+    unit_text = str(read_unit(unit)) if unit else ""
+    if size <= _MOST_ENTRIES_TYPESET and len(value_tex) <= _LONGEST_STAGE_TEX:
+        escaped = re.sub(r"[%$#&_]", r"\\\g<0>", unit_text)
+        ending = rf"\ \text{{{escaped}}}" if unit else ""
+        return _lay_out(symbol, [*stages, ("=" if is_exact else r"\approx", value_tex + ending)])
+    if size > MAX_ENTRIES_ASKED:
+        words = describe_shape(find_shape(value))
+    else:
+        words = f"{write_value(draw.evaluate(Calculation(result)), exact=True)} {unit_text}".strip()
+    return f"{_lay_out(symbol, stages)}\n<p>That comes to {escape(words)}.</p>"
+
+
+def _write_test(name: str | None, condition: Calculation, draw: Draw, figures: Counter[str]) -> str:
+    value = draw.evaluate(condition)
+    trees = [condition.tree]
+    if numbers := substitute_numbers(condition.tree, draw, to_tree(value)):
+        figures |= Counter(dict.fromkeys(condition.names, numbers.figures))
+        trees.append(numbers.tree)
+    verdict = "true" if draw.holds(condition) else "false"
+    texs = [write_in_symbols(trees[0], draw), *(write_in_numbers(tree, draw) for tree in trees[1:])]
+    stages = [typeset(tex) for tex in dict.fromkeys(texs) if len(tex) <= _LONGEST_STAGE_TEX]
+    subject = f"{typeset(write_name_tex(name))}: " if name else ""
+    return f"<p>{subject}{' becomes '.join(stages) or 'The condition'}, which is {verdict}.</p>"
+
+
+def _round_for_showing(value: Value, fewest: int, precision: Precision | None) -> Expression:
+    """An asked value is shown to enough figures to earn its mark."""
+    for figures in range(fewest, MOST_FIGURES):
+        rounded = to_tree(value, exact=False, figures=figures)
+        if precision is None or _earns_mark(rounded, value, precision):
+            return rounded
+        if precision.figures == "exact" and is_in_full(exact := to_tree(value), value):
+            return exact
+    return to_tree(value, exact=False, figures=MOST_FIGURES)
+
+
+def _earns_mark(rounded: Expression, value: Value, precision: Precision) -> bool:
+    readings = (
+        Reading(Fraction(number), number if isinstance(number, Decimal) else None)
+        for number in list_numbers(rounded)
+    )
+    return all(
+        precision.compare(reading, Target(key)) in (Fit.EXACT, Fit.CLOSE)
+        for reading, key in zip(readings, list_entries(value), strict=True)
+    )
+
+
+def _drop_repeats(stages: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    signs: dict[str, str] = {}
+    for sign, tex in stages:
+        if len(tex) <= _LONGEST_STAGE_TEX:
+            signs.setdefault(tex, sign)
+    return [(sign, tex) for tex, sign in signs.items()]
+
+
+def _lay_out(symbol: str, stages: Sequence[tuple[str, str]]) -> str:
+    """Each stage is a sign and what follows it. With no symbol, the first stage takes its place."""
+    if not symbol and stages:
+        (_, symbol), *stages = stages
+        head = rf"&\phantom{{=}}\; {symbol} \\ "
+    else:
+        head = f"{symbol} "
+    line = " ".join([symbol, *(f"{sign} {tex}" for sign, tex in stages)])
+    if stages and _measure(line) > _LONGEST_LINE:
+        rows = r" \\ ".join(f"&{sign} {tex}" for sign, tex in stages)
+        line = rf"\begin{{aligned}} {head}{rows} \end{{aligned}}"
+    with suppress(TexError):
+        return typeset(line, display=True)
+    # Very deep nesting can be beyond the typesetter, but the value never is.
+    return typeset(stages[-1][1], display=True)
+
+
+def _measure(tex: str) -> int:
+    """Return about how many characters wide it is."""
+    return len(re.sub(r"\\(?:begin|end)\{\w+\}|\\[a-z]+|[\\{}^_ ]", "", tex))
