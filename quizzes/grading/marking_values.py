@@ -186,7 +186,7 @@ def mark_value(
 
     @cache
     def find_fitting() -> list[KnownMistake]:
-        return [mistake for mistake in mistakes if _fits(value, mistake.value, key, precision)]
+        return [mistake for mistake in mistakes if fits_mistake(value, mistake.value, key, precision)]
 
     def list_mistakes(at: int, own: Iterable[Mistake]) -> Iterator[Mistake]:
         yield from own
@@ -246,7 +246,7 @@ def _choose_nearest(options: Sequence[Reading], key: Target, precision: Precisio
     return min(options, key=lambda reading: list(Fit).index(precision.compare(reading, key)))
 
 
-def _fits(typed: ReadValue, mistake: Value, key: Value, precision: Precision) -> bool:
+def fits_mistake(typed: ReadValue, mistake: Value, key: Value, precision: Precision) -> bool:
     return (
         find_shape(mistake) == find_shape(key)
         and mistake != key
