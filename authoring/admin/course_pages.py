@@ -18,6 +18,7 @@ from authoring.editing import arrange_lessons
 from authoring.organising import BadUpload, list_lessons, list_outdated, upload_files
 from authoring.parsing.faults import Faulty
 from authoring.parsing.files import MAX_FILE_BYTES, download_address
+from common.refusal import Refusal
 from courses.models import Course
 
 _IMPORTING = ("add_course", "change_course", "add_lesson", "change_lesson", "change_coursefile")
@@ -84,11 +85,11 @@ def files_view(request: HttpRequest, pk: int) -> HttpResponse:
             paths, outdated = _upload(request, course)
         except BadUpload as refusal:
             error = str(refusal)
-        if not request.accepts("text/html"):
-            return JsonResponse(
-                {"error": error} if error else {"paths": paths}, status=400 if error else 200
-            )
-        if not error:
+            if not request.accepts("text/html"):
+                raise Refusal("bad_upload", error) from refusal
+        else:
+            if not request.accepts("text/html") and "form_id" not in request.POST:
+                return JsonResponse({"paths": paths})
             messages.success(request, f"Uploaded: {', '.join(paths)}.")
             if outdated:
                 messages.info(

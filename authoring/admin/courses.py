@@ -9,8 +9,9 @@ from django.urls import URLPattern
 
 from authoring.admin import course_pages
 from authoring.admin.course_form import CourseForm, check_lessons_early
-from authoring.admin.pages import Routes, SentOnceAdmin, list_routes
+from authoring.admin.pages import Routes, list_routes
 from authoring.organising import store_modules
+from courses.forms.sending import SentOnceAdmin, answered_in_place
 from courses.models import Course
 
 
@@ -22,12 +23,14 @@ class CourseAdmin(SentOnceAdmin[Course]):
 
     def get_urls(self) -> list[URLPattern]:
         views: Routes = {
-            "import/": (course_pages.import_view, "authoring_import_zip"),
             "<int:pk>/export/": (course_pages.export_view, "authoring_export_zip"),
             "<int:pk>/files/": (course_pages.files_view, "authoring_files"),
             "<int:pk>/outline/": (course_pages.outline_view, "authoring_outline"),
         }
-        return list_routes(views) + super().get_urls()
+        imports = list_routes(
+            {"import/": (course_pages.import_view, "authoring_import_zip")}, answered_in_place
+        )
+        return imports + list_routes(views) + super().get_urls()
 
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any

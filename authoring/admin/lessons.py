@@ -12,9 +12,10 @@ from django.urls import URLPattern
 from authoring.admin import history, previews, sign_off
 from authoring.admin.corrections import mention_regrading
 from authoring.admin.lesson_forms import LessonForm, NewLessonForm
-from authoring.admin.pages import Routes, SentOnceAdmin, describe_fault, list_routes, show_warnings
+from authoring.admin.pages import Routes, describe_fault, list_routes, show_warnings
 from authoring.banks.admin_page import bank_import_view
 from authoring.reviewing import REVIEWABLE
+from courses.forms.sending import SentOnceAdmin, answered_in_place
 from courses.models import Course, Lesson, Status
 
 _STATES = {
@@ -70,7 +71,6 @@ class LessonAdmin(SentOnceAdmin[Lesson]):
 
     def get_urls(self) -> list[URLPattern]:
         views: Routes = {
-            "import-bank/": (bank_import_view, "authoring_import_bank"),
             "preview/": (previews.preview_view, "authoring_preview"),
             "preview/frame/": (previews.frame_view, "authoring_preview_frame"),
             "preview/try/": (previews.try_view, "authoring_try"),
@@ -78,7 +78,10 @@ class LessonAdmin(SentOnceAdmin[Lesson]):
             "<int:pk>/sign-off/": (sign_off.sign_off_view, "authoring_sign_off"),
             "<int:pk>/restore/<int:number>/": (history.restore_view, "authoring_restore"),
         }
-        return list_routes(views) + super().get_urls()
+        imports = list_routes(
+            {"import-bank/": (bank_import_view, "authoring_import_bank")}, answered_in_place
+        )
+        return imports + list_routes(views) + super().get_urls()
 
     def history_view(
         self, request: HttpRequest, object_id: str, extra_context: Any = None

@@ -1,7 +1,7 @@
 """What the authoring pages have in common."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
@@ -16,21 +16,13 @@ from courses.forms.sending import sent_once
 
 _MOST_MESSAGES = 10
 
-Row = TypeVar("Row", bound=Model)
 # Each view and its name, by its route.
 Routes = Mapping[str, tuple[Callable[..., HttpResponse], str]]
 
 
-def list_routes(views: Routes) -> list[URLPattern]:
+def list_routes(views: Routes, send: Callable[[Any], Any] = sent_once) -> list[URLPattern]:
     guard = admin.site.admin_view
-    return [path(route, guard(sent_once(view)), name=name) for route, (view, name) in views.items()]
-
-
-class SentOnceAdmin(admin.ModelAdmin[Row]):
-    """Its add and change pages hold `{% staff_form %}`."""
-
-    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return sent_once(super().changeform_view)(request, *args, **kwargs)
+    return [path(route, guard(send(view)), name=name) for route, (view, name) in views.items()]
 
 
 def require(request: HttpRequest, *permissions: str) -> Learner:

@@ -1,15 +1,18 @@
 """The server's side of sending a staff form: once only, and as the person who opened it."""
 
+import hashlib
 from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
 from http import HTTPStatus
-from typing import Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from django.contrib import admin, messages
 from django.db import transaction
+from django.db.models import Model
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
+from django.template.response import TemplateResponse
 from django.utils import timezone
 
 from common.refusal import Refusal
@@ -17,6 +20,7 @@ from courses.digest import digest_of
 from courses.models import SentForm
 
 Arguments = ParamSpec("Arguments")
+Row = TypeVar("Row", bound=Model)
 View = Callable[Concatenate[HttpRequest, Arguments], HttpResponse]
 
 _REMEMBERED_FOR = timedelta(days=30)
@@ -50,8 +54,37 @@ def sent_once(view: View[Arguments]) -> View[Arguments]:
     return send
 
 
-@transaction.atomic
-def _send_once(request: HttpRequest, run_view: Callable[[], HttpResponse]) -> HttpResponse:
+class SentOnceAdmin(admin.ModelAdmin[Row]):
+    """Its add and change pages hold `{% staff_form %}`."""
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return sent_once(super().changeform_view)(request, *args, **kwargs)
+
+
+def answered_in_place(view: View[[]]) -> View[[]]:
+    """For an import, which is too long for one transaction, and does no harm if it is repeated.
+
+    Its view answers with a page. `staff-form.js` shows that page or, if the form is still in it,
+    only its `.form-outcome`. So the chosen file stays, and a reload sends nothing again.
+    """
+
+    @wraps(view)
+    def send(request: HttpRequest, /) -> HttpResponse:
+        try:
+            if "form_id" in request.POST:
+                _check_owner(request)
+            response = view(request)
+        except Refusal as refusal:
+            return _show_refusal(request, refusal)
+        if request.accepts("text/html"):
+            return response
+        assert isinstance(response, TemplateResponse)
+        return JsonResponse({"page": response.rendered_content})
+
+    return send
+
+
+def _check_owner(request: HttpRequest) -> None:
     if request.POST.get("form_owner") != str(request.user.pk):
         raise Refusal(
             "other_owner",
@@ -59,7 +92,24 @@ def _send_once(request: HttpRequest, run_view: Callable[[], HttpResponse]) -> Ht
             "To save it, log in again as that person.",
             status=HTTPStatus.CONFLICT,
         )
+
+
+def _describe_content(request: HttpRequest) -> dict[str, list[str]]:
     content = {name: values for name, values in request.POST.lists() if name not in _NOT_CONTENT}
+    for name in request.FILES:
+        for file in request.FILES.getlist(name):
+            digest = hashlib.sha256()
+            for chunk in file.chunks():
+                digest.update(chunk)
+            content.setdefault(name, []).append(f"{file.name} {digest.hexdigest()}")
+            file.seek(0)
+    return content
+
+
+@transaction.atomic
+def _send_once(request: HttpRequest, run_view: Callable[[], HttpResponse]) -> HttpResponse:
+    _check_owner(request)
+    content = _describe_content(request)
     # A second copy that arrives at the same moment waits here until the first has committed.
     sent, is_first = SentForm.objects.get_or_create(digest=digest_of([request.path, content]))
     if not is_first:

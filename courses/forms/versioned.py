@@ -1,6 +1,7 @@
 """Forms that never overwrite what someone else saved while they were open."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -20,6 +21,26 @@ class StaffForm(forms.BaseForm):
 class _HiddenBase(forms.HiddenInput):
     def __init__(self) -> None:
         super().__init__({"autocomplete": "off"})
+
+
+class _HiddenBaseOfTicks(_HiddenBase):
+    """The ids that were ticked, in one field."""
+
+    def format_value(self, value: Any) -> str:
+        return _join_ids(value)
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> list[str]:
+        return str(data.get(name, "")).split()
+
+
+def _join_ids(ids: Iterable[object] | None) -> str:
+    return " ".join(sorted(map(str, ids or ())))
+
+
+def _merge_ticks(base: str, mine: str, theirs: str) -> list[str]:
+    """Each tick is a field of its own with two values, so ticks can't conflict."""
+    before, own, other = (set(ids.split()) for ids in (base, mine, theirs))
+    return sorted((other | (own - before)) - (before - own))
 
 
 class VersionedForm(StaffForm):
@@ -50,7 +71,8 @@ class VersionedForm(StaffForm):
         self._conflicts: dict[str, str] = {}
         for name in self.versioned_fields:
             self.fields[name].show_hidden_initial = self.carries_base_values
-            self.fields[name].hidden_widget = _HiddenBase
+            has_ticks = self._has_ticks(name)
+            self.fields[name].hidden_widget = _HiddenBaseOfTicks if has_ticks else _HiddenBase
 
     def full_clean(self) -> None:
         if self.is_bound and self.versioned_fields:
@@ -65,13 +87,16 @@ class VersionedForm(StaffForm):
             self.add_error(name, message)
         return super().clean()
 
+    def _has_ticks(self, name: str) -> bool:
+        return isinstance(self.fields[name], forms.ModelMultipleChoiceField)
+
     def _merge(self) -> None:
         stored, base = self._as_typed(self.read_stored()), self._as_typed(self.read_base())
         typed = self._as_typed({name: self[name].data for name in self.versioned_fields})
         data: dict[str, Any] = dict(self.data.items())
         for name in self.versioned_fields:
-            merged = self._merge_field(name, base[name], typed[name], stored[name])
-            data[self.add_prefix(name)] = merged
+            merge = _merge_ticks if self._has_ticks(name) else partial(self._merge_field, name)
+            data[self.add_prefix(name)] = merge(base[name], typed[name], stored[name])
         self.move_base(data, stored)
         self.data = data
 
@@ -87,7 +112,7 @@ class VersionedForm(StaffForm):
                     "Both versions are in the text. Keep what you want, and save again."
                 )
         elif is_disputed:
-            labels = {str(value): label for value, label in getattr(field, "choices", ())}
+            labels = {str(value): label for value, label in getattr(field.widget, "choices", ())}
             self._conflicts[name] = (
                 f"Someone else changed this to “{labels.get(theirs, theirs)}” while you had it "
                 "open. Save again to replace that with yours."
@@ -102,5 +127,7 @@ class VersionedForm(StaffForm):
             value = field.prepare_value(values.get(name))
             if isinstance(field, forms.BooleanField):
                 value = field.to_python(value)
+            elif self._has_ticks(name) and not isinstance(value, str):
+                value = _join_ids(value)
             texts[name] = "" if value is None else str(value).replace("\r\n", "\n")
         return texts

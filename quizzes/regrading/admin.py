@@ -3,6 +3,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -10,6 +11,7 @@ from django.utils import timezone
 
 from accounts.admin_permissions import NoAddOrDelete
 from common.refusal import Refusal
+from courses.forms.sending import sent_once
 from quizzes.admin_pages import find_staff, open_object, render_page
 from quizzes.inspection import STYLESHEETS, draw_question
 from quizzes.regrading import keys, services, summary
@@ -40,9 +42,14 @@ class QuestionEditAdmin(NoAddOrDelete, admin.ModelAdmin[QuestionEdit]):
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        edit = open_object(self, request, object_id)
-        if request.method == "POST":
-            return self._declare(request, edit)
+        return sent_once(self._show_edit)(request, open_object(self, request, object_id))
+
+    def _show_edit(self, request: HttpRequest, edit: QuestionEdit) -> HttpResponse:
+        form = DeclarationForm(edit, request.POST if request.method == "POST" else None)
+        if form.is_bound:
+            with transaction.atomic():
+                if form.is_valid():
+                    return self._declare(request, edit, form)
         context = {
             "title": f"{edit.question.lesson.code} {edit}",
             "edit": edit,
@@ -51,7 +58,7 @@ class QuestionEditAdmin(NoAddOrDelete, admin.ModelAdmin[QuestionEdit]):
             "sides": [
                 (revision, draw_question(revision)) for revision in (edit.before, edit.after)
             ],
-            "form": DeclarationForm(initial={"declared": edit.declared}),
+            "form": form,
             "undecided": keys.select_undecided_edits(edit.question_id).exclude(pk=edit.pk),
         }
         return render_page(self, request, "edit.html", context)
@@ -70,11 +77,13 @@ class QuestionEditAdmin(NoAddOrDelete, admin.ModelAdmin[QuestionEdit]):
     def made(self, edit: QuestionEdit) -> str:
         return f"{edit.created_at:%Y-%m-%d %H:%M}"
 
-    def _declare(self, request: HttpRequest, edit: QuestionEdit) -> HttpResponse:
+    def _declare(
+        self, request: HttpRequest, edit: QuestionEdit, form: DeclarationForm
+    ) -> HttpResponse:
         if "_count" in request.POST and not request.user.has_perm("regrading.add_regrade"):
             raise PermissionDenied
-        form = DeclarationForm(request.POST)
-        if form.is_valid() and (declared := form.cleaned_data["declared"]) != edit.declared:
+        if form.has_changed():
+            declared = form.cleaned_data["declared"]
             try:
                 services.declare(edit, declared)
             except Refusal as refusal:

@@ -1,14 +1,18 @@
 """The admin's forms for edits and regrades."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 
+from courses.forms.versioned import VersionedForm
 from quizzes.corrections import select_rekeyed_questions
-from quizzes.models import Question
+from quizzes.models import Edit, Question
 
 
-class DeclarationForm(forms.Form):
+class DeclarationForm(VersionedForm, forms.Form):
+    versioned_fields = ("declared",)
+
     declared = forms.NullBooleanField(
         label="Is it still the same question?",
         required=False,
@@ -20,6 +24,13 @@ class DeclarationForm(forms.Form):
             ]
         ),
     )
+
+    def __init__(self, edit: Edit, data: Any = None) -> None:
+        super().__init__(data, initial={"declared": edit.declared})
+        self.edit = edit
+
+    def read_stored(self) -> Mapping[str, object]:
+        return Edit.objects.select_for_update().values("declared").get(pk=self.edit.pk)
 
 
 class _QuestionField(forms.ModelChoiceField[Question]):

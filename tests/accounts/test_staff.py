@@ -1,4 +1,3 @@
-import html
 import io
 import re
 
@@ -11,6 +10,7 @@ from django.test import Client
 from accounts.models import EmailState, Learner
 from records.deleting import remove_idle_guests
 from tests.accounts.people import NEW_PASSWORD, PASSWORD, log_in, sign_up
+from tests.authoring.steps import read_form, send
 from tests.support.client import Api
 from tests.support.content import RIGHT
 
@@ -32,13 +32,13 @@ def opens_the_admin(email, password):
     return reply.status_code == 302
 
 
-def save(client, learner, **changes):
+def open_form(client, learner):
+    return client.get(f"/admin/accounts/learner/{learner.pk}/change/")
+
+
+def save(client, learner, page=None, **changes):
     """Send the learner's admin form as it is shown, with some changes."""
-    learner.refresh_from_db()
-    form = {"email": learner.email or "", "time_zone": "UTC", "day_starts_at": 4}
-    form |= {name: getattr(learner, name) for name in ("is_active", "is_staff", "is_superuser")}
-    form = {name: value for name, value in (form | changes).items() if value is not False}
-    reply = client.post(f"/admin/accounts/learner/{learner.pk}/change/", form, follow=True)
+    reply = send(client, page or open_form(client, learner), **changes)
     learner.refresh_from_db()
     assert reply.status_code == 200
     return reply.text
@@ -175,13 +175,27 @@ def test_last_login_follows_the_api(db, clock):
 
 
 def test_an_old_form_does_not_bring_back_what_has_changed_since(boss, client):
-    def read_start(page):
-        return html.unescape(re.search(r'name="started_from" value="([^"]*)"', page)[1])
-
     row = Learner.objects.create_user(TEACHER, PASSWORD, is_staff=True)
-    opened = read_start(client.get(f"/admin/accounts/learner/{row.pk}/change/").text)
-    save(client, row, is_staff=False, started_from=opened)
-    refusal = save(client, row, is_staff=True, day_starts_at=5, started_from=opened)
-    assert ("changed this to “no”" in refusal, row.is_staff) == (True, False)
-    save(client, row, is_staff=True, day_starts_at=5, started_from=read_start(refusal))
-    assert (row.is_staff, row.day_starts_at) == (True, 5)
+    author, reviewer, support = (
+        Group.objects.get(name=name) for name in ("author", "reviewer", "support")
+    )
+    row.groups.add(author)
+    old = open_form(client, row)
+    save(client, row, is_staff=False, groups=[reviewer.pk], time_zone="Asia/Tokyo")
+    save(client, row, old, groups=[author.pk, support.pk], day_starts_at=5)
+    assert (row.is_staff, row.time_zone, row.day_starts_at) == (False, "Asia/Tokyo", 5)
+    assert set(row.groups.all()) == {reviewer, support}
+
+    refusal = send(client, old, time_zone="Europe/Paris")
+    assert "changed this to “Asia/Tokyo”" in refusal.text
+    assert read_form(refusal)["time_zone"] == "Europe/Paris"
+    save(client, row, refusal)
+    assert (row.is_staff, row.time_zone) == (False, "Europe/Paris")
+
+
+def test_an_invitation_that_is_sent_twice_keeps_its_first_link(boss, client):
+    page = client.get("/admin/accounts/invitation/add/")
+    typed = {"email": TEACHER, "group": Group.objects.get(name="author").pk}
+    code = re.search(r"/invitation/#(\w+)", send(client, page, **typed).text)[1]
+    assert "saved already" in send(client, page, **typed).text
+    assert accept(code).get("me/")["email"] == TEACHER

@@ -53,7 +53,11 @@ class _FormReader(HTMLParser):
         given, self.open_tag = dict(attributes), tag
         self.name = given.get("name", self.name)
         if tag == "input" and given["type"] == "checkbox":
-            self.fields |= {self.name: "on"} if "checked" in given else {}
+            if "checked" in given:
+                ticked = [*self.fields.get(self.name, []), given.get("value")]
+                self.fields[self.name] = ticked if "value" in given else "on"
+        elif tag == "input" and given["type"] == "radio":
+            self.fields |= {self.name: given["value"]} if "checked" in given else {}
         elif tag == "input" and given["type"] not in ("submit", "search", "file"):
             self.fields[self.name] = given.get("value", "")
         elif tag == "option" and "selected" in given:

@@ -1,13 +1,16 @@
 """What staff type survives in a real browser, and never overwrites a colleague's work."""
 
 import pytest
+from django.contrib.auth.models import Group
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
+from accounts.models import Invitation
 from feedback.models import Report
 from tests.authoring.steps import course_url, find, lesson_url, save, type_at_end
 from tests.support.content import lesson
 from tests.support.needs import need_program
+from tests.web.visitor import LOSE_NEXT_REPLY
 
 TEXT = lesson("T.1", "One.\n\nTwo.\n\nThree.", status="draft")
 
@@ -179,3 +182,53 @@ def test_with_storage_blocked_leaving_asks_first_and_saving_works(tab):
     asked.value.dismiss()
     press_save(tab, "changed successfully")
     assert find().latest.source.endswith("Typed.")
+
+
+def test_an_upload_and_an_import_keep_their_file_until_they_succeed(tab, tmp_path):
+    bank, notices = tmp_path / "sums.gift", ".form-notices"
+    bank.write_text("Two and two?{#4}")
+    tab.goto("/admin/courses/lesson/import-bank/")
+    tab.get_by_label("Course:").select_option(index=1)
+    tab.get_by_label("Lesson code").fill("T.1")
+    tab.reload()
+    tab.get_by_label("File:").set_input_files(bank)
+    button = tab.get_by_role("button", name="Import")
+    button.click()
+    expect(tab.locator(".form-outcome")).to_contain_text("There is a lesson T.1 already")
+    tab.get_by_label("Lesson code").fill("T.2")
+    tab.context.set_offline(True)
+    button.click()
+    expect(tab.locator(notices)).to_contain_text("can't be reached")
+    tab.context.set_offline(False)
+    button.dblclick()
+    expect(tab.get_by_role("main")).to_contain_text("T.2 is a new draft")
+    tab.reload()
+    expect(tab.get_by_label("Lesson code")).to_have_value("")
+
+    tab.goto(course_url("files/"))
+    tab.get_by_label("Folder").fill("banks")
+    tab.reload()
+    tab.get_by_label("Files", exact=True).set_input_files(bank)
+    tab.evaluate(LOSE_NEXT_REPLY, "files/")
+    tab.get_by_role("button", name="Upload").click()
+    expect(tab.locator(notices)).to_contain_text("can't be reached")
+    tab.get_by_role("button", name="Upload").click()
+    expect(tab.locator(".messagelist")).to_contain_text("saved already")
+    expect(tab.locator(".files tbody th")).to_have_text(["banks/sums.gift"])
+
+
+def test_ticks_outlive_a_reload_and_bring_back_no_right(tab, ann, admin_user, live_server):
+    log_in(tab, admin_user, live_server)
+    tab.goto(f"/admin/accounts/learner/{ann.user.pk}/change/")
+    tab.get_by_label("reviewer", exact=True).check()
+    ann.user.groups.remove(Group.objects.get(name="author"))
+    tab.reload()
+    press_save(tab, "changed successfully")
+    assert sorted(map(str, ann.user.groups.all())) == ["reviewer", "support"]
+
+    tab.goto("/admin/accounts/invitation/add/")
+    tab.get_by_label("Email").fill("new@example.com")
+    tab.get_by_label("Group:").select_option(label="author")
+    tab.reload()
+    press_save(tab, "/invitation/#")
+    assert Invitation.objects.get().email == "new@example.com"

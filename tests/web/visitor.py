@@ -13,6 +13,16 @@ SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
 }
 BLANK_PAGE = '<!doctype html><link rel="icon" href="data:,">'
+# The next request whose address ends so gets through, and its reply doesn't.
+LOSE_NEXT_REPLY = """(ending) => {
+    const send = window.fetch;
+    window.fetch = async (url, options) => {
+        const reply = await send(url, options);
+        if (!url.endsWith(ending)) return reply;
+        window.fetch = send;
+        throw new TypeError("Failed to fetch");
+    };
+}"""
 DIRECTIONS = {"up": "Up", "down": "Down", "same": "No change"}
 
 expect.set_options(timeout=20_000)

@@ -18,6 +18,7 @@ const controls = /** @type {HTMLInputElement[]} */ ([...form.elements]);
 const fields = controls.filter(
   ({ name, type }) => name && !NOT_KEPT.includes(name) && !["submit", "file"].includes(type),
 );
+const fileFields = controls.filter(({ type }) => type === "file");
 const served = readValues();
 // A page that comes back with errors holds text that isn't saved, before anything is typed.
 const wasRefused = "refused" in notices.dataset;
@@ -29,19 +30,42 @@ let isLeaving = false;
 /** @type {HTMLInputElement | null} */
 let pressed = null;
 
+/** @param {HTMLInputElement} field */
+function isTick({ type }) {
+  return type === "checkbox" || type === "radio";
+}
+
+/**
+ * Ticks can share a name, so each is kept under its value as well.
+ * @param {HTMLInputElement} field
+ */
+function keyOf(field) {
+  return isTick(field) ? `${field.name}=${field.value}` : field.name;
+}
+
 /** @returns {Values} */
 function readValues() {
   return Object.fromEntries(
-    fields.map((field) => [field.name, field.type === "checkbox" ? field.checked : field.value]),
+    fields.map((field) => [keyOf(field), isTick(field) ? field.checked : field.value]),
   );
+}
+
+/**
+ * @param {Values} values
+ * @param {Values} others
+ */
+function listDiffering(values, others) {
+  return fields.filter((field) => {
+    const key = keyOf(field);
+    return key in values && values[key] !== others[key];
+  });
 }
 
 /** @param {Values} values */
 function writeValues(values) {
-  const before = readValues();
-  const changing = fields.filter(({ name }) => name in values && values[name] !== before[name]);
+  const changing = listDiffering(values, readValues());
   for (const field of changing) {
-    const value = values[field.name];
+    const value = values[keyOf(field)];
     if (typeof value === "boolean") field.checked = value;
     else field.value = value;
   }
@@ -54,9 +78,7 @@ function writeValues(values) {
  * @param {Values} others
  */
 function looksDifferent(values, others) {
-  return fields.some(
-    ({ name, type }) => type !== "hidden" && name in values && values[name] !== others[name],
-  );
+  return listDiffering(values, others).some(({ type }) => type !== "hidden");
 }
 
 function isUnsaved() {
@@ -132,7 +154,7 @@ function recover() {
 /** @param {unknown} error */
 function showFailure(error) {
   const reason = error instanceof Error ? error.message : "";
-  const notice = showNotice(`${reason} What you typed is still here: try saving again.`);
+  const notice = showNotice(`${reason} What you typed is still here, so you can try again.`);
   notice.className = "failure";
   if (error instanceof LoggedOut) {
     const link = { href: loginUrl, target: "_blank", textContent: "Log in, in another tab" };
@@ -147,12 +169,28 @@ async function send(button) {
   const body = new FormData(form);
   if (button?.name) body.append(button.name, button.value);
   // Not `form.action`, which a field of that name hides.
-  const { next } = await post(form.getAttribute("action") || location.href, body);
-  if (!next) return showErrors(button);
+  const { next, page } = await post(form.getAttribute("action") || location.href, body);
+  if (!next && !page) return showErrors(button);
+  const reply = page && new DOMParser().parseFromString(page, "text/html");
+  if (reply?.querySelector(".form-outcome")) {
+    setState("editing");
+    return showPart(reply, ".form-outcome");
+  }
   state = "saved";
   // Whatever was typed while the request was under way is still unsaved.
   if (!looksDifferent(readValues(), sent)) copies.remove();
-  location.assign(next);
+  if (reply) showPart(reply, "main");
+  else location.assign(next);
+}
+
+/**
+ * @param {Document} reply
+ * @param {string} selector
+ */
+function showPart(reply, selector) {
+  const part = document.querySelector(selector);
+  part?.replaceChildren(...(reply.querySelector(selector)?.childNodes ?? []));
+  part?.scrollIntoView({ block: "nearest" });
 }
 
 /**
@@ -194,10 +232,15 @@ form.addEventListener("submit", (event) => {
   if (state === "sending") return;
   setState("sending");
   notices.querySelector(".failure")?.remove();
-  send(pressed).catch((error) => {
-    setState("editing");
-    showFailure(error);
-  });
+  document.querySelector(".form-outcome")?.replaceChildren();
+  const hasFiles = fileFields.some(({ name, value }) => name && value);
+  const waiting = hasFiles ? showNotice("Sending. A large file can take some minutes.") : null;
+  send(pressed)
+    .catch((error) => {
+      setState("editing");
+      showFailure(error);
+    })
+    .finally(() => waiting?.remove());
 });
 
 addEventListener("beforeunload", (event) => {

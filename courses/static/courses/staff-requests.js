@@ -10,14 +10,31 @@ export function readCsrfToken() {
 }
 
 /**
+ * A browser won't send a file that was edited after it was chosen, and blames the network.
+ * @param {File} file
+ */
+async function checkUnchanged(file) {
+  try {
+    await file.slice(0, 1).arrayBuffer();
+  } catch {
+    throw new Error(`${file.name} has changed since you chose it. Choose it again.`);
+  }
+}
+
+/**
  * Return the server's JSON, or throw an Error whose message can be shown.
  * @param {string} url
  * @param {FormData} body
  */
 export async function post(url, body) {
   body.set("csrfmiddlewaretoken", readCsrfToken());
+  const files = [...body.values()]
+    .filter((value) => value instanceof File)
+    .filter(({ name }) => name);
+  await Promise.all(files.map(checkUnchanged));
   const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(), TIMEOUT_MS);
+  // Nothing says how long a file should take to send, or to import.
+  const timer = files.length ? undefined : setTimeout(() => controller.abort(), TIMEOUT_MS);
   const { signal } = controller;
   const headers = { Accept: "application/json" };
   const response = await fetch(url, { method: "POST", body, headers, signal }).catch(() => null);

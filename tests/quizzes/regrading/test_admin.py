@@ -3,6 +3,7 @@ import pytest
 from quizzes.models import Edit, Mark
 from quizzes.regrading.models import Regrade
 from quizzes.regrading.tasks import advance_regrades
+from tests.authoring.steps import send
 from tests.feedback.staff import log_in_with
 from tests.support.content import lesson, question
 
@@ -102,10 +103,14 @@ def test_the_author_declares_a_reworded_question_the_same(key, learner, admin_cl
     url = f"{EDITS}{Edit.objects.get().pk}/change/"
     assert url in admin_client.get(REGRADES).text
     assert "undecided" in admin_client.get(url).text
+    old = admin_client.get(url)
     counting = admin_client.post(url, {"declared": "True", "_count": ""}).url
     advance_regrades()
     assert admin_client.get(counting).context["tally"].up.answers == 1
-    admin_client.post(url, {"declared": ""})
+    send(admin_client, old)
+    assert "Someone else changed this to “Yes." in send(admin_client, old, declared="False").text
+    assert Edit.objects.get().declared is True
+    send(admin_client, admin_client.get(url), declared="")
     assert Edit.objects.get().declared is None
 
 
