@@ -79,7 +79,9 @@ class Kind(WithSteps):
     @cached_property
     def stored(self) -> dict[str, Any]:
         # Defaults are left out, so that a setting added later makes no question look edited.
-        return self.model_dump(mode="json", exclude_defaults=True)
+        settings = self.model_dump(mode="json", exclude_defaults=True)
+        unused = [self.spell(name) for name in WORKING if not getattr(self, name)]
+        return {name: item for name, item in settings.items() if name not in unused}
 
     @classmethod
     def spell(cls, field: str) -> str:
@@ -113,8 +115,12 @@ class Kind(WithSteps):
 
     def check_draw(self, draw: Draw) -> None:
         """Raise ValueError if this template can't be asked with these numbers."""
+        self.sketch(draw)
+
+    def sketch(self, draw: Draw) -> Self:
+        """Return this template on other numbers, quickly: its formulas aren't typeset."""
         settings = {**self.stored, **self._share(self), "drawn": draw.given}
-        self._fill_in(settings, draw, typesets=False)
+        return self._fill_in(settings, draw, typesets=False)
 
     def make_clash_counter(self) -> Callable[[Draw], int] | None:
         """Return a function that counts the slips that a draw fails to keep apart from the key."""

@@ -50,6 +50,7 @@ from quizzes.grading.responses import (
 from quizzes.grading.results import AskAgain, Marking, Verdict
 from quizzes.grading.roles import DATA, WORDING
 from quizzes.grading.rules import Mistake
+from quizzes.grading.steps.plan import Draw
 from quizzes.grading.working.steps import Working
 
 _Bound = Annotated[int, Field(ge=-1000, le=1000)]
@@ -231,6 +232,13 @@ class LeastSquaresKind(Precision, Kind):
             )
         working = worked.work_through(self.problem, self.parts)
         return f"{working}\n<ul>{answers}</ul>\n"
+
+    def make_clash_counter(self) -> Callable[[Draw], int] | None:
+        def count(draw: Draw) -> int:
+            problem = self.sketch(draw).problem
+            return fresh.count_clashes(problem, fresh.list_names(problem, self.parts))
+
+        return count if self.with_names and not self.degenerate else None
 
     def draw_variants(self, seed: str) -> list[dict[str, Any]]:
         if not self.fresh:

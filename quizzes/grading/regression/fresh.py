@@ -5,21 +5,29 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from quizzes.grading.regression import asks, mistakes
 from quizzes.grading.regression.problem import Problem
+from quizzes.grading.steps.drawing import FRESH_DRAWS
 
-POOL_SIZE = 12
+POOL_SIZE = FRESH_DRAWS
 MAX_FRESH_POINTS = 50
 
-_DRAWS_PER_RANGE = 400
-_TRIALS_PER_RANGE = 8
+_DRAWS_PER_RANGE = 3000
+_TRIALS_PER_RANGE = POOL_SIZE
 _WIDENINGS = 3
 # Two values this far apart still differ when each is rounded to two figures.
 _APART = Fraction(1, 10)
+
+_SAME_AS_THE_KEY = 100
+# A slip that is near the key, but not on it, only costs the learner another figure.
+_TOLERATED = 2
+# Data on which a slip gives the key is used only to make up this many.
+_FEWEST = 12
 
 Range = tuple[int, int]
 
@@ -29,44 +37,45 @@ def draw_problems(
 ) -> list[Problem]:
     """Return up to POOL_SIZE problems of the same size, each different from all the others."""
     random = np.random.default_rng(zlib.crc32(seed.encode()))
-    names = [name for part in parts for name in asks.list_quantities(part, original)]
-    seen = {_identify(original)}
-    pool: list[Problem] = []
-    for _ in range(POOL_SIZE):
-        best: tuple[int, Problem] | None = None
-        for problem in _propose(original, x_range, y_range, random):
-            if _identify(problem) in seen or not _is_sound(problem, names):
-                continue
-            clashes = _count_clashes(problem, names) + 20 * _is_untidy(problem)
-            if best is None or clashes < best[0]:
-                best = clashes, problem
-            if clashes == 0:
-                break
-        if best is not None:
-            seen.add(_identify(best[1]))
-            pool.append(best[1])
-    return pool
+    names = list_names(original, parts)
+    scored: list[tuple[int, Problem]] = []
+    clear = 0
+    for problem in _propose(original, x_range, y_range, random):
+        if not _is_sound(problem, names):
+            continue
+        scored.append((count_clashes(problem, names) + 20 * _is_untidy(problem), problem))
+        clear += scored[-1][0] < _TOLERATED
+        if clear == POOL_SIZE:
+            break
+    scored.sort(key=lambda item: item[0])
+    telling = sum(clashes < _SAME_AS_THE_KEY for clashes, _ in scored)
+    return [problem for _, problem in scored[: min(max(telling, _FEWEST), POOL_SIZE)]]
+
+
+def list_names(problem: Problem, parts: Sequence[str]) -> list[str]:
+    return [name for part in parts for name in asks.list_quantities(part, problem)]
 
 
 def draw_residuals(original: Sequence[Fraction], seed: str) -> list[tuple[int, ...]]:
     random = np.random.default_rng(zlib.crc32(seed.encode()))
     pool: dict[tuple[int, ...], int] = {}
-    for row in random.integers(-6, 7, (4 * POOL_SIZE, len(original))).tolist():
+    for row in random.integers(-6, 7, (2 * POOL_SIZE, len(original))).tolist():
         if any(row) and row != list(original):
             problem = Problem.of_residuals([Fraction(value) for value in row])
-            pool[tuple(row)] = _count_clashes(problem, ["mse"])
+            pool[tuple(row)] = count_clashes(problem, ["mse"])
     return sorted(pool, key=pool.__getitem__)[:POOL_SIZE]
 
 
 def _propose(
     original: Problem, x_range: Range | None, y_range: Range | None, random: np.random.Generator
 ) -> Iterator[Problem]:
-    """Yield a bounded run of candidates, over wider ranges as it goes.
+    """Yield a bounded run of different candidates, over wider ranges as it goes.
 
     Widening matters: on three evenly spaced x, the best slope is always the end points' slope.
     """
     size = original.size
     rising = original.summary("covariance") >= 0
+    met = {_identify(original)}
     for widening in range(_WIDENINGS):
         columns = [
             _draw_x(x_range or _widen(column, size + 1, widening), size, random)
@@ -82,10 +91,13 @@ def _propose(
         run, rise = (np.diff(np.take_along_axis(v, ends, axis=1))[:, 0] for v in (columns[0], y))
         telling = 10 * np.abs(rise * spread - run * together) >= np.abs(run * together)
         order = np.lexsort((np.maximum(bottom, 2), untidy, ~telling, together == 0))
-        for row in order[:_TRIALS_PER_RANGE]:
-            features = [list(map(Fraction, column[row].tolist())) for column in columns]
-            points = sorted(zip(*features, map(Fraction, y[row].tolist()), strict=True))
-            *ordered, targets = zip(*points, strict=True)
+        tables = (
+            tuple(sorted(zip(*(values[row].tolist() for values in (*columns, y)), strict=True)))
+            for row in order
+        )
+        for points in islice((table for table in tables if table not in met), _TRIALS_PER_RANGE):
+            met.add(points)
+            *ordered, targets = (tuple(map(Fraction, cells)) for cells in zip(*points, strict=True))
             yield replace(original, features=ordered, y=targets)
 
 
@@ -137,7 +149,7 @@ def _is_untidy(problem: Problem) -> bool:
     return any(problem.summary(name).denominator > 2 for name in ("mean_x", "mean_y"))
 
 
-def _count_clashes(problem: Problem, names: Sequence[str]) -> int:
+def count_clashes(problem: Problem, names: Sequence[str]) -> int:
     """Count the mistakes that would pass for the key, and the keys that take no working."""
     clashes = 0
     for name in names:
@@ -155,7 +167,7 @@ def _count_clashes(problem: Problem, names: Sequence[str]) -> int:
             )
         for slip in slips:
             if abs(slip.value - key) < _APART * abs(key):
-                clashes += 100 if slip.value == key else 1
+                clashes += _SAME_AS_THE_KEY if slip.value == key else 1
     return clashes
 
 

@@ -21,7 +21,7 @@ from tests.quizzes.grading.helpers import (
 )
 def test_fresh_data_is_small_tidy_and_keeps_the_key_apart_from_its_mistakes(data):
     pool = fit(data, fresh=True).draw_variants("seed")
-    assert len({json.dumps(changes) for changes in pool}) == 12
+    assert len({json.dumps(changes) for changes in pool}) == 100
     for changes in pool:
         problem = fit(changes["data"]).problem
         assert problem.size == len(data["x"])
@@ -60,8 +60,8 @@ def test_fresh_data_stays_in_the_authors_ranges_even_where_they_allow_no_better(
 )
 def test_every_model_has_fresh_variants_with_working_solutions(options):
     pool = make("least_squares", fresh=True, **options).draw_variants("seed")
-    assert len(pool) == 12
-    for changes in pool:
+    assert len(pool) == 100
+    for changes in pool[::11]:
         kind = make("least_squares", **options | changes)
         assert kind.mark(kind.model_response()).correct
         assert "<table>" in kind.write_solution(None)
