@@ -24,7 +24,7 @@ from quizzes.grading.steps.errors import BadExpression
 from quizzes.grading.steps.givens import Given, StoredValue, store_value
 from quizzes.grading.steps.language import KEYWORDS
 from quizzes.grading.steps.plan import Draw, Plan, read_calculation
-from quizzes.grading.steps.values import list_entries
+from quizzes.grading.steps.values import Value, list_entries
 from quizzes.grading.typed.units import UnitText
 
 MAX_GIVEN = 50
@@ -141,7 +141,7 @@ class WithSteps(Settings):
     @cached_property
     def draw(self) -> Draw:
         """This variant's numbers, and what the steps come to."""
-        return Draw(self.plan, self.drawn)
+        return _find_draw(self.plan, tuple(sorted(self.drawn.items())))
 
     def draw_pool(self, seed: str, count_clashes: CountClashes | None = None) -> Pool:
         first = Draw(self.plan, self.drawn, quick=True)
@@ -173,6 +173,12 @@ def _check_names(names: Iterable[str]) -> None:
 
 def _make_plan(given: Iterable[str], steps: Mapping[str, StepSettings]) -> Plan:
     return _read_plan(tuple(given), tuple((name, step.expression) for name, step in steps.items()))
+
+
+@lru_cache(maxsize=2000)
+def _find_draw(plan: Plan, drawn: tuple[tuple[str, Value], ...]) -> Draw:
+    """All the parts of a variant share one draw, so each step is worked out once."""
+    return Draw(plan, dict(drawn))
 
 
 @lru_cache(maxsize=1000)
