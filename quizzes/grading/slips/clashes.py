@@ -9,12 +9,19 @@ import numpy as np
 
 from quizzes.grading.precision import FEWEST_FIGURES, Precision
 from quizzes.grading.slips.changes import OCCASIONAL
-from quizzes.grading.slips.estimating import Estimator, Floats, find_estimator, is_same, to_floats
+from quizzes.grading.slips.estimating import (
+    Estimator,
+    Floats,
+    find_estimator,
+    has_shape_of,
+    is_same,
+    to_floats,
+)
 from quizzes.grading.slips.finder import SlipFinder
 from quizzes.grading.steps.evaluation import Effort
 from quizzes.grading.steps.plan import Draw, Plan
 
-_MOST_SLIPS_COMPARED = 16
+_MOST_SLIPS_COMPARED = 12
 # A slip that clashes on this many draws from the start is taken to clash on all.
 _DRAWS_TO_GIVE_UP = 15
 _WEIGHT_OF_A_FORESEEN_SLIP = 3
@@ -41,9 +48,10 @@ def make_clash_counter(finder: SlipFinder, asked: Mapping[str, Precision]) -> Ca
 
     def count_clashes(draw: Draw) -> int:
         nonlocal draws, comparisons
+        effort = Effort(quick=True)
         with np.errstate(all="ignore"):
             right = _estimate(names, draw, plan) if comparisons else None
-            clashing = [item for item in comparisons if right and _clashes(item, right)]
+            clashing = [item for item in comparisons if right and _clashes(item, right, effort)]
         draws += 1
         if draws <= _DRAWS_TO_GIVE_UP:
             clashes.update(clashing)
@@ -102,11 +110,13 @@ def _compare_usual(finder: SlipFinder, asked: Mapping[str, Precision]) -> list[_
     ]
 
 
-def _clashes(comparison: _Comparison, right: Mapping[str, Floats]) -> bool:
-    scope, effort = dict(right), Effort(quick=True)
+def _clashes(comparison: _Comparison, right: Mapping[str, Floats], effort: Effort) -> bool:
+    scope, value, changed = right, None, None
     for step, estimator in comparison.route:
-        value = scope[step] = estimator.estimate(scope, effort)
-        if value is None or getattr(value, "shape", ()) != getattr(right[step], "shape", ()):
+        if changed:
+            scope = {**scope, changed: value}
+        value, changed = estimator.estimate(scope, effort), step
+        if not has_shape_of(value, right[step]):
             return False
     return _would_pass(value, right[step], comparison.precision)
 

@@ -128,13 +128,17 @@ class Estimator:
         return lambda scope, effort: function(*(run(scope, effort) for run in runs))
 
 
-@lru_cache(maxsize=5000)
+@lru_cache(maxsize=1000)
 def find_estimator(calculation: Calculation) -> Estimator:
     return Estimator(calculation.tree)
 
 
 def to_floats(value: object) -> Floats:
     return np.array(value, dtype=float) if isinstance(value, tuple) else float(value)  # type: ignore[arg-type]
+
+
+def has_shape_of(value: Floats | None, other: Floats) -> bool:
+    return value is not None and getattr(value, "shape", ()) == getattr(other, "shape", ())
 
 
 def is_same(first: Floats, second: Floats, share: float = 1e-9) -> bool:
@@ -144,19 +148,38 @@ def is_same(first: Floats, second: Floats, share: float = 1e-9) -> bool:
 
 
 def _run_exactly(function: str, runs: list[_Run], *, upper: bool) -> _Run:
-    names = [str(at) for at in range(len(runs))]
-    tree = call(function, *map(Name, names))
-    calculation = Calculation(call("-", ONE, tree) if upper else tree)
-
     def run(scope: Scope, effort: Effort) -> Floats:
         if function == "if" and not isinstance(test := runs[0](scope, effort), np.ndarray):
             return runs[1 if test else 2](scope, effort)
-        values = [_to_tuples(operand(scope, effort)) for operand in runs]
+        values = tuple(_to_tuples(operand(scope, effort)) for operand in runs)
         effort.spend(sum(len(list_entries(value)) for value in values))
-        exact = {name: by_entry(to_exact, value) for name, value in zip(names, values, strict=True)}
-        return to_floats(by_entry(float, calculation.run(exact, effort)))
+        # Many slips leave the arguments of a distribution as they were.
+        evaluate = _evaluate if tuple in map(type, values) else _evaluate_numbers
+        result, work = evaluate(function, values, upper)
+        effort.spend(work)
+        return result
 
     return run
+
+
+def _evaluate(function: str, values: tuple[Any, ...], upper: bool) -> tuple[Floats, int]:
+    """Return the result, and the work that it took."""
+    effort = Effort(quick=True)
+    exact = {str(at): by_entry(to_exact, value) for at, value in enumerate(values)}
+    try:
+        result = _compile_call(function, len(values), upper).run(exact, effort)
+    except NoValue:
+        return math.nan, effort.spent
+    return to_floats(by_entry(float, result)), effort.spent
+
+
+_evaluate_numbers = lru_cache(maxsize=2000)(_evaluate)
+
+
+@lru_cache(maxsize=200)
+def _compile_call(function: str, arguments: int, upper: bool) -> Calculation:
+    tree = call(function, *(Name(str(at)) for at in range(arguments)))
+    return Calculation(call("-", ONE, tree) if upper else tree)
 
 
 def _to_tuples(value: Floats) -> Any:

@@ -8,7 +8,7 @@ from html import escape
 from courses.markup.maths import typeset
 from courses.markup.tex.tokens import TexError
 from quizzes.grading.slips.listing import Slip
-from quizzes.grading.slips.trees import rewrite
+from quizzes.grading.slips.trees import rewrite, substitute
 from quizzes.grading.slips.working import to_tree
 from quizzes.grading.steps.plan import Draw
 from quizzes.grading.steps.showing import write_name_tex
@@ -17,10 +17,11 @@ from quizzes.grading.steps.values import Value, list_entries
 from quizzes.grading.typed.expressions import Expression, Name, Number, Operation, walk
 
 _MOST_ENTRIES_PUT_IN = 12
+_MOST_PARTS_WRITTEN_OUT = 25
 _LONGEST_FORMULA = 600
 
 
-@lru_cache(maxsize=2000)
+@lru_cache(maxsize=500)
 def write_feedback(
     slip: Slip,
     draw: Draw,
@@ -31,17 +32,19 @@ def write_feedback(
     is_earlier: bool,
     sure: bool,
 ) -> str:
-    """`numbers` are those that may be shown. Any other name stays a symbol, so no key leaks."""
+    """`numbers` are those that may be shown. No other name's value is, so no key leaks."""
     subject = escape(label) if label else "" if step[0] == "_" else typeset(write_name_tex(step))
     # A slip that is done to the finished step would show the whole right working.
     is_afterwards = draw.plan.steps[step].tree in walk(slip.tree)
-    formula = None if is_afterwards else _write_formula(slip.tree, dict(numbers))
-    verb = "comes" if sure else "may come"
+    formula = None if is_afterwards else _write_formula(slip.tree, draw, dict(numbers))
     if is_earlier:
-        origin = f"{{yours}} {verb} from a slip in an earlier step. {subject}"
-        origin += f" would then be {formula}." if formula else " is where to look."
+        origin = f"{{yours}} {'follows' if sure else 'may follow'} from an earlier step, {subject}"
+        origin += f", worked out as {formula}." if formula else "."
     else:
-        origin = f"{{yours}} {verb} from {formula or 'a slip at the end'}."
+        if formula:
+            origin = f"{{yours}} {'comes' if sure else 'may come'} from {formula}."
+        else:
+            origin = f"{{yours}} {'is' if sure else 'may be'} one slip away."
         origin = f"{subject}: {origin}" if subject else origin
     advice = slip.family.advice
     if not sure:
@@ -49,7 +52,8 @@ def write_feedback(
     return f"<p>{origin} {advice}</p>"
 
 
-def _write_formula(tree: Expression, numbers: Mapping[str, Value]) -> str | None:
+def _write_formula(tree: Expression, draw: Draw, numbers: Mapping[str, Value]) -> str | None:
+    tree = _write_out_steps(tree, draw, numbers)
     uses = [node.name for node in walk(tree) if isinstance(node, Name)]
 
     def put_in(node: Expression) -> Expression | None:
@@ -67,11 +71,21 @@ def _write_formula(tree: Expression, numbers: Mapping[str, Value]) -> str | None
                     return to_tree(value)
         return None
 
-    tex = write_in_symbols(rewrite(tree, put_in))
+    tex = write_in_symbols(tree if isinstance(tree, Name) else rewrite(tree, put_in))
     try:
         return typeset(rf"\displaystyle {tex}") if len(tex) <= _LONGEST_FORMULA else None
     except TexError:
         return None
+
+
+def _write_out_steps(tree: Expression, draw: Draw, numbers: Mapping[str, Value]) -> Expression:
+    """A learner may not know a step that wasn't asked by its name, so show how it is worked."""
+    for name, step in reversed(draw.plan.steps.items()):
+        if name not in numbers:
+            longer = substitute(tree, {name: step.tree})
+            if len(list(walk(longer))) <= _MOST_PARTS_WRITTEN_OUT:
+                tree = longer
+    return tree
 
 
 def _pick(value: Value, positions: list[Expression]) -> Expression | None:

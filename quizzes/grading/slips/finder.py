@@ -11,7 +11,13 @@ import numpy as np
 from quizzes.grading.answer_keys import NamedMistake
 from quizzes.grading.marking_values import ValueMistake
 from quizzes.grading.slips.changes import OCCASIONAL, Traits
-from quizzes.grading.slips.estimating import Floats, find_estimator, is_same, to_floats
+from quizzes.grading.slips.estimating import (
+    Floats,
+    find_estimator,
+    has_shape_of,
+    is_same,
+    to_floats,
+)
 from quizzes.grading.slips.feedback import write_feedback
 from quizzes.grading.slips.listing import Slip, list_slips
 from quizzes.grading.slips.settings import ForeseenSlip, is_turned_off
@@ -84,6 +90,11 @@ class SlipFinder:
         """Return what each of the author's mistakes makes of a step."""
         return _carry_foreseen(self, name, own) if self.mistakes else ()
 
+    def follow_through(self, name: str, own: Own) -> Floats | None:
+        """Estimate what a step comes to with no slip, from the learner's earlier values."""
+        with np.errstate(all="ignore"):
+            return _Route(self, name, own).follow_own()
+
     def work_out(self, name: str, step: str, way: Calculation, own: Own = ()) -> Value | None:
         """Return the exact value of `name` when `step` is worked another way."""
         told = {item: self.draw.value(item) for item in self.known - {name, *self.draw.given}}
@@ -97,7 +108,8 @@ class SlipFinder:
         if first.step != second.step:
             return False
         nudged = {
-            name: value * (1 - at / 997) for at, (name, value) in enumerate(self._floats.items(), 1)
+            name: value * (1 - at / 997)
+            for at, (name, value) in enumerate(self.estimates.items(), 1)
         }
         with np.errstate(all="ignore"):
             one, other = (
@@ -107,16 +119,15 @@ class SlipFinder:
 
     def explain(self, name: str, found: CarriedSlip, typed: Own = (), *, sure: bool = True) -> str:
         """Return the feedback, as HTML with `{yours}` in it."""
-        numbers = {item: self.draw.value(item) for item in self.known - {name}} | dict(typed)
+        used = self.draw.plan.find_sources(found.slip.calculation)
+        numbers = {item: self.draw.value(item) for item in self.known & used} | dict(typed)
         settings = self.steps.get(found.step)
         return write_feedback(
             found.slip,
             self.draw,
             found.step,
             settings.label if settings else None,
-            tuple(
-                (item, numbers[item]) for item in found.slip.calculation.names if item in numbers
-            ),
+            tuple(item for item in numbers.items() if item[0] in used),
             is_earlier=found.step != name,
             sure=sure,
         )
@@ -150,7 +161,7 @@ class SlipFinder:
         return {name: _find_traits(self.draw.value(name)) for name in self.draw.plan.names}
 
     @cached_property
-    def _floats(self) -> dict[str, Floats]:
+    def estimates(self) -> dict[str, Floats]:
         return {name: to_floats(self.draw.estimate(name)) for name in self.draw.plan.names}
 
 
@@ -160,7 +171,7 @@ def _find_traits(value: Value) -> Traits:
     return Traits(find_shape(value), is_whole, all(0 < entry < 1 for entry in entries))
 
 
-@lru_cache(maxsize=2000)
+@lru_cache(maxsize=1000)
 def _carry_foreseen(finder: SlipFinder, name: str, own: Own) -> list[ValueMistake]:
     worked, plan, carried = finder.list_worked(name, own), finder.draw.plan, []
     for position, mistake in enumerate(finder.mistakes, start=1):
@@ -171,43 +182,53 @@ def _carry_foreseen(finder: SlipFinder, name: str, own: Own) -> list[ValueMistak
     return carried
 
 
-@lru_cache(maxsize=500)
+@lru_cache(maxsize=300)
 def _carry_slips(finder: SlipFinder, name: str, own: Own) -> list[CarriedSlip]:
     with np.errstate(all="ignore"):
-        return list(_estimate_slips(finder, name, own))
+        return list(_Route(finder, name, own).carry_slips())
 
 
-def _estimate_slips(finder: SlipFinder, name: str, own: Own) -> Iterator[CarriedSlip]:
-    plan, worked = finder.draw.plan, finder.list_worked(name, own)
-    effort = Effort(quick=True, spent=MAX_WORK - MAX_SEARCH_WORK)
-    right = finder._floats | {item: to_floats(value) for item, value in own}
-    longest = max(map(np.size, right.values()))
+class _Route:
+    """The steps that a learner works on the way to an asked one, with one limit on the work."""
 
-    def follow(scope: dict[str, Floats], changed: Collection[str]) -> Floats | None:
-        for later in worked:
-            if not plan.sources[later].isdisjoint(changed):
-                scope[later] = find_estimator(plan.steps[later]).estimate(scope, effort, longest)
-                if scope[later] is None:
+    def __init__(self, finder: SlipFinder, name: str, own: Own) -> None:
+        self._finder, self._name, self._own = finder, name, own
+        self._worked = finder.list_worked(name, own)
+        self._effort = Effort(quick=True, spent=MAX_WORK - MAX_SEARCH_WORK)
+        self._right = finder.estimates | {item: to_floats(value) for item, value in own}
+        self._longest = max(getattr(value, "size", 1) for value in self._right.values())
+
+    def follow_own(self) -> Floats | None:
+        return self._follow(self._right, dict(self._own))
+
+    def carry_slips(self) -> Iterator[CarriedSlip]:
+        name, right = self._name, self._right
+        if self.follow_own() is None:
+            return
+        slips = [
+            (slip.rarity + _IN_AN_EARLIER_STEP * (step != name), step, slip)
+            for step in reversed(self._worked)
+            for slip in self._finder.list_slips_in(step)
+        ]
+        for rarity, step, slip in sorted(slips, key=lambda item: item[0])[:MOST_SLIPS_CARRIED]:
+            value = slip.estimator.estimate(right, self._effort, self._longest)
+            if _differs(value, right[step]):
+                estimate = value if step == name else self._follow({**right, step: value}, [step])
+                if _differs(estimate, right[name]):
+                    yield CarriedSlip(step, slip, rarity, estimate, self._own)
+
+    def _follow(self, scope: dict[str, Floats], changed: Collection[str]) -> Floats | None:
+        """Work out again, in the scope, each step that comes from a changed one."""
+        plan = self._finder.draw.plan
+        for step in self._worked:
+            if not plan.sources[step].isdisjoint(changed):
+                estimator = find_estimator(plan.steps[step])
+                scope[step] = estimator.estimate(scope, self._effort, self._longest)
+                if scope[step] is None:
                     return None
-        return scope[name]
-
-    if follow(right, dict(own)) is None:
-        return
-    slips = [
-        (slip.rarity + _IN_AN_EARLIER_STEP * (step != name), step, slip)
-        for step in reversed(worked)
-        for slip in finder.list_slips_in(step)
-    ]
-    for rarity, step, slip in sorted(slips, key=lambda item: item[0])[:MOST_SLIPS_CARRIED]:
-        value = slip.estimator.estimate(right, effort, longest)
-        if _differs(value, right[step]):
-            estimate = value if step == name else follow({**right, step: value}, (step,))
-            if _differs(estimate, right[name]):
-                yield CarriedSlip(step, slip, rarity, estimate, own)
+        return scope[self._name]
 
 
 def _differs(value: Floats | None, right: Floats) -> bool:
     """Say whether it could stand in the right value's place, and isn't that value."""
-    if value is None or getattr(value, "shape", ()) != getattr(right, "shape", ()):
-        return False
-    return not is_same(value, right)
+    return has_shape_of(value, right) and not is_same(value, right)

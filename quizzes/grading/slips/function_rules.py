@@ -57,6 +57,7 @@ _SIMILAR = {
 _CRITICAL_VALUES = (("1.96", "1.645"), ("2.576", "2.326"), ("2.58", "2.33"), ("1.645", "1.282"))
 
 _DETERMINANT = parse("x[1, 1] * x[2, 2] - x[1, 2] * x[2, 1]", "x")
+_ADJUGATE = parse("[[x[2, 2], -x[1, 2]], [-x[2, 1], x[1, 1]]]", "x")
 _WRONG_INVERSES = [
     parse(f"{pattern} / det(x)", "x")
     for pattern in (
@@ -264,6 +265,8 @@ def change_matrices(site: Site) -> Iterator[Change]:
         case Operation("*", (left, right)) if site.has_matrix(left) and site.has_matrix(right):
             yield Change(Family.WRONG_OPERATION, OCCASIONAL, call("@", left, right))
         case Operation("inverse", (matrix,)):
+            if _may_be_two_by_two(matrix, site):
+                yield Change(Family.DIVISOR_LEFT_OUT, COMMON, put_in_arguments(_ADJUGATE, [matrix]))
             adjugate = call("*", call("det", matrix), site.node)
             yield Change(Family.DIVISOR_LEFT_OUT, COMMON, adjugate)
             yield Change(Family.PRODUCT_BY_ENTRY, OCCASIONAL, call("/", ONE, matrix))

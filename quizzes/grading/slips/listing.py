@@ -53,7 +53,7 @@ class Slip:
         return Calculation(self.tree)
 
 
-@lru_cache(maxsize=1000)
+@lru_cache(maxsize=300)
 def list_slips(
     step: Calculation, own_traits: Traits, names: tuple[tuple[str, Traits], ...]
 ) -> tuple[Slip, ...]:

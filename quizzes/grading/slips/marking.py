@@ -14,7 +14,7 @@ from quizzes.grading.precision import Fit, Precision, Target
 from quizzes.grading.results import PartMark, Verdict
 from quizzes.grading.rules import mark_mistakes
 from quizzes.grading.slips.changes import OCCASIONAL
-from quizzes.grading.slips.estimating import is_same, to_floats
+from quizzes.grading.slips.estimating import is_same
 from quizzes.grading.slips.finder import Own, SlipFinder
 from quizzes.grading.slips.matching import WrongAnswer
 from quizzes.grading.slips.settings import ALL
@@ -101,10 +101,12 @@ class SlipMarker(StepMarker):
         self, name: str, answer: WrongAnswer, owns: Sequence[Own], as_typed: Own
     ) -> list[_Found]:
         finder, sure = self._finder, answer.is_telling
+        if as_typed and any(answer.rounds(finder.follow_through(name, own)) for own in owns):
+            return []
         chosen = answer.choose([item for own in owns for item in finder.carry_slips(name, own)])
         if any(finder.is_off(item.step, item.slip) for item in chosen):
             return []
-        key = to_floats(self.draw.estimate(name))
+        key = finder.estimates[name]
         found: dict[str, _Found] = {}
         for at, item in enumerate(chosen[:_MOST_COMPARED]):
             code = item.slip.family.value

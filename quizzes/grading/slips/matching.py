@@ -9,6 +9,7 @@ import numpy as np
 
 from quizzes.grading.conversion import Converted
 from quizzes.grading.slips.changes import COMMON, FAR_FETCHED, OCCASIONAL, RARE, Rarity
+from quizzes.grading.slips.estimating import Floats
 from quizzes.grading.slips.finder import CarriedSlip
 from quizzes.grading.typed.numbers import Reading
 
@@ -23,6 +24,7 @@ _NEARBY = 2.0
 # Someone who slips may also round on the way, which spoils the figures beyond about this share.
 _ROUNDING_ON_THE_WAY = 4e-4
 _FLOAT_NOISE = 1e-9
+_NOISE_AT_ZERO = 1e-13
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class WrongAnswer:
 
     def choose(self, slips: Sequence[CarriedSlip]) -> list[CarriedSlip]:
         """Return the commonest of the slips that fit: several, if they are equally common."""
-        for slack in (_FLOAT_NOISE, _ROUNDING_ON_THE_WAY):
+        slacks = [0.0, _ROUNDING_ON_THE_WAY] if self.figures > FIGURES_TO_BE_SURE else [0.0]
+        for slack in slacks:
             if fitting := [found for found in slips if self._fits(found, slack)]:
                 rarity = min(found.rarity for found in fitting)
                 rivals = [found for found in slips if found.rarity <= rarity]
@@ -56,19 +59,24 @@ class WrongAnswer:
         """Each value, and half a unit in its last place."""
         return [(float(reading.value), _find_half_unit(reading)) for reading in self.readings]
 
+    def rounds(self, estimate: Floats | None) -> bool:
+        """Say whether the answer is this value, or a rounding of it."""
+        return estimate is not None and self._is_within(estimate, 0)
+
     def _fits(self, found: CarriedSlip, slack: float) -> bool:
-        estimate = found.estimate
+        if not self._is_within(found.estimate, slack):
+            return False
+        if self.is_telling or found.rarity < OCCASIONAL:
+            return True
+        # Two figures suggest a rare slip only if they are its very value.
+        first, typed = np.ravel(found.estimate)[0], self._entries[0][0]
+        return self.figures == 2 and (found.rarity < RARE or math.isclose(first, typed))
+
+    def _is_within(self, estimate: Floats, slack: float) -> bool:
         values = estimate.flat if isinstance(estimate, np.ndarray) else (estimate,)
         for value, (typed, half_unit) in zip(values, self._entries, strict=True):
-            gap = abs(value - typed)
-            if gap <= abs(typed) * _FLOAT_NOISE + (0 if typed else 1e-13):
-                if self.figures < 2 and found.rarity >= OCCASIONAL:
-                    return False
-                continue
-            spoilt = abs(typed) * slack if self.figures > FIGURES_TO_BE_SURE else 0
-            if not half_unit or gap > max(half_unit * (1 + _FLOAT_NOISE), spoilt):
-                return False
-            if not self.is_telling and found.rarity >= RARE:
+            rounding = half_unit and max(half_unit, abs(typed) * slack)
+            if abs(value - typed) > rounding + (abs(typed) * _FLOAT_NOISE or _NOISE_AT_ZERO):
                 return False
         return True
 

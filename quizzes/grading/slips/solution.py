@@ -10,7 +10,7 @@ from html import escape
 
 from courses.markup.maths import typeset
 from courses.markup.tex.tokens import TexError
-from quizzes.grading.figures import FIGURES_SHOWN
+from quizzes.grading.figures import FIGURES_SHOWN, write_rounded
 from quizzes.grading.precision import Fit, Precision, Target
 from quizzes.grading.slips.substituting import (
     MOST_FIGURES,
@@ -19,6 +19,7 @@ from quizzes.grading.slips.substituting import (
     substitute_numbers,
     unfold,
 )
+from quizzes.grading.slips.trees import call, is_call, list_operators
 from quizzes.grading.slips.working import list_worked_steps, to_tree
 from quizzes.grading.steps.evaluation import Calculation
 from quizzes.grading.steps.language import is_condition
@@ -27,7 +28,7 @@ from quizzes.grading.steps.settings import StepSettings
 from quizzes.grading.steps.showing import write_name_tex, write_value
 from quizzes.grading.steps.tex import write_in_numbers, write_in_symbols
 from quizzes.grading.steps.values import Value, describe_shape, find_shape, list_entries
-from quizzes.grading.typed.expressions import Expression, Name
+from quizzes.grading.typed.expressions import Expression, Name, Number, Operation
 from quizzes.grading.typed.numbers import Reading
 from quizzes.grading.typed.units import read_unit
 from quizzes.grading.typed.values import MAX_ENTRIES_ASKED
@@ -82,13 +83,19 @@ def _write_step(
     step, value = draw.plan.steps[name], draw.value(name)
     result = _round_for_showing(value, max(figures[name], FIGURES_SHOWN), precision)
     unfolded = unfold(step.tree)
-    stages = [("=", write_in_symbols(tree, draw)) for tree in (step.tree, unfolded)]
+    # The formula of a dot product says no more than its numbers do.
+    formulas = [step.tree] if "dot" in list_operators(step.tree) else [step.tree, unfolded]
+    stages = [("=", write_in_symbols(tree, draw)) for tree in formulas]
     is_exact = is_in_full(result, value)
     if numbers := substitute_numbers(unfolded, draw, result):
         figures |= Counter(dict.fromkeys(step.names, numbers.figures))
         is_exact &= numbers.is_exact
         sign = "=" if numbers.is_exact else r"\approx"
-        stages.append((sign, write_in_numbers(numbers.tree, draw)))
+        stages.append((sign, write_in_numbers(_stand_up(numbers.tree), draw)))
+    if isinstance(result, Number) and isinstance(result.value, Fraction):
+        stages.append(("=" if is_exact else r"\approx", write_in_symbols(result)))
+        result = Number(Decimal(write_rounded(result.value, max(figures[name], FIGURES_SHOWN))))
+        is_exact = False
     symbol = "" if name.startswith("_") else write_name_tex(name)
     size, value_tex = len(list_entries(value)), write_in_symbols(result)
     stages = [stage for stage in _drop_repeats(stages) if stage[1] != value_tex]
@@ -102,6 +109,26 @@ def _write_step(
     else:
         words = f"{write_value(draw.evaluate(Calculation(result)), exact=True)} {unit_text}".strip()
     return f"{_lay_out(symbol, stages)}\n<p>That comes to {escape(words)}.</p>"
+
+
+def _stand_up(tree: Expression) -> Expression:
+    """Write a list that a matrix multiplies as a column."""
+    if not isinstance(tree, Operation):
+        return tree
+    operands = [_stand_up(operand) for operand in tree.operands]
+    if tree.operator in ("@", "solve") and not _is_list(operands[0]):
+        match operands[1]:
+            case Operation(_, entries) as right if _is_list(right):
+                operands[1] = call("list", *(call("list", entry) for entry in entries))
+    return call(tree.operator, *operands)
+
+
+def _is_list(tree: Expression) -> bool:
+    return (
+        isinstance(tree, Operation)
+        and tree.operator == "list"
+        and not is_call(tree.operands[0], "list")
+    )
 
 
 def _write_test(name: str | None, condition: Calculation, draw: Draw, figures: Counter[str]) -> str:

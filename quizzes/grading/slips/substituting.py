@@ -18,7 +18,9 @@ from quizzes.grading.steps.values import Place, Value, list_entries, list_places
 from quizzes.grading.typed.expressions import Expression, Name, Number, Operation, walk
 
 MOST_FIGURES = 20
-_MOST_TERMS_WRITTEN = 8
+_MOST_TERMS_WRITTEN = 10
+# Past this, each term of a total is shown by its value and not by its working.
+_MOST_PARTS_IN_A_TOTAL = 30
 _MOST_ENTRIES_PUT_IN = 16
 _LOGARITHMS = ("log2", "log10")
 # These read better as they are than by their formulas.
@@ -110,7 +112,10 @@ class _Substituter:
         terms = self._evaluate(total.operands[0])
         if terms is None or len(places := list(list_places(terms))) > _MOST_TERMS_WRITTEN:
             return None
-        return join_chain([(self.put_in(total.operands[0], at), False) for at in places], SUM)
+        term = total.operands[0]
+        is_short = len(list(walk(term))) * len(places) <= _MOST_PARTS_IN_A_TOTAL
+        write = self.put_in if is_short else self._write_value
+        return join_chain([(write(term, at), False) for at in places], SUM)
 
     def _write_value(self, node: Expression, place: Place) -> Expression:
         value = self._evaluate(node)
