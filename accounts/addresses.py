@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from typing import Any
 
@@ -24,11 +25,16 @@ def read_client_address(environ: Mapping[str, Any]) -> str:
     forwarded = environ.get("HTTP_X_FORWARDED_FOR", "").split(",")
     while forwarded and is_our_proxy(nearest):
         nearest = forwarded.pop().strip() or nearest
-    address = _read_address(nearest)
+    return name_network(nearest)
+
+
+@lru_cache(maxsize=256)
+def name_network(text: str) -> str:
+    address = _read_address(text)
     if isinstance(address, IPv6Address):
         # One customer has a whole /64 to pick addresses from.
         return str(IPv6Network((int(address), 64), strict=False))
-    return str(address or nearest)
+    return str(address or text)
 
 
 def is_our_proxy(text: str) -> bool:

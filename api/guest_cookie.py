@@ -6,6 +6,7 @@ forged with it. It holds the token itself, and so ends when the token does.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -46,13 +47,19 @@ class GuestCookie:
 def set_guest_cookie(response: HttpResponseBase, secret: str) -> None:
     response.set_cookie(
         GUEST_COOKIE,
-        signing.Signer(salt=GUEST_COOKIE).sign_object(secret),
+        _sign(secret, settings.SECRET_KEY),
         max_age=COOKIE_SECONDS,
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
         # With Strict, a page that is opened from a link on another site wouldn't see it.
         samesite="Lax",
     )
+
+
+@lru_cache(maxsize=1000)
+def _sign(secret: str, key: str) -> str:
+    """Cached, because each of a guest's answers sets the cookie again."""
+    return signing.Signer(key=key, salt=GUEST_COOKIE).sign_object(secret)
 
 
 def read_guest_cookie(request: HttpRequest) -> str:
@@ -66,16 +73,13 @@ def read_guest_cookie(request: HttpRequest) -> str:
 
 def is_from_our_pages(request: HttpRequest) -> bool:
     """SameSite isn't enough: it lets in other ports and sibling subdomains."""
-    if site := request.headers.get("Sec-Fetch-Site"):
-        return site == "same-origin"
+    if site := request.META.get("HTTP_SEC_FETCH_SITE"):
+        return bool(site == "same-origin")
     # Browsers leave that header out on plain HTTP, but name the origin of every POST.
-    origin = request.headers.get("Origin")
+    if (origin := request.META.get("HTTP_ORIGIN")) is None:
+        return True
     ours = urlsplit(settings.SITE_URL)
-    return origin in (
-        None,
-        f"{request.scheme}://{request.get_host()}",
-        f"{ours.scheme}://{ours.netloc}",
-    )
+    return origin in (f"{request.scheme}://{request.get_host()}", f"{ours.scheme}://{ours.netloc}")
 
 
 def _has_ended(request: HttpRequest, response: HttpResponseBase) -> bool:
