@@ -6,15 +6,17 @@ value further off, the bound is split at the learner's decisions until a narrow 
 value, or no piece does.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from weakref import WeakKeyDictionary
 
 from quizzes.grading.working.bounds import Bound, Bounds, Decisions, Habit, OwnValues
 from quizzes.grading.working.follow_through import OwnWork
 from quizzes.grading.working.intervals import Interval, Mode, Rounding
-from quizzes.grading.working.steps import Working
+from quizzes.grading.working.steps import Value, Working
 
 _TIES = (Mode.TIES_AWAY_FROM_ZERO, Mode.TIES_TO_EVEN)
 # Decimals with ties to even, or cut off later, land between two of these.
@@ -46,12 +48,18 @@ _CUTTING_FIGURES = [
     Habit((Rounding(digits, figures=True, mode=Mode.CUT_OFF),)) for digits in (3, 4)
 ]
 _ROUGH_HABIT = Habit((), rough=(Rounding(1),))
+# Its bound holds those of the rough habit and of all the decimal ones.
+_ANY_DECIMALS = Habit(
+    tuple(rounding for rounding in _ANY_MIXTURE.anywhere if not rounding.figures),
+    _ROUGH_HABIT.rough,
+)
 
 # As shares of the true value: how far off is near, and how far off leaves no figure of it.
 _NEAR = Fraction(1, 20)
 _WILD = 1
 _MOST_PIECES_A_HABIT = 120
 _MOST_BOUNDS_KEPT = 500
+_MOST_OUTER_BOUNDS_KEPT = 32
 _LARGEST = 10**300
 
 
@@ -107,14 +115,46 @@ def _remember_bounds(
     return {}
 
 
+_outer_bounds: WeakKeyDictionary[Working, dict[tuple[OwnValues, str], Bound | None]] = (
+    WeakKeyDictionary()
+)
+
+
+def _find_outer_bound(working: Working, own: OwnValues, name: str) -> Bound | None:
+    """Bound all working in decimals, from any earlier parts that agree with these to two places.
+
+    So one bound serves all who got those parts right, however many figures they typed.
+    """
+    own = tuple((step, _widen(values)) for step, values in own)
+    known = _outer_bounds.setdefault(working, {})
+    try:
+        return known[own, name]
+    except KeyError:
+        if len(known) >= _MOST_OUTER_BOUNDS_KEPT:
+            known.clear()
+        bound = known[own, name] = Bounds(working, own, _ANY_DECIMALS).find(name, frozenset())
+        return bound
+
+
+def _widen(values: tuple[Value, ...]) -> tuple[Value, ...]:
+    """Return the nearest hundredths around some numbers. Lists are left as they are."""
+    numbers = [value for value in values if isinstance(value, Fraction)]
+    if len(numbers) < len(values):
+        return values
+    low, high = math.floor(100 * min(numbers)), math.ceil(100 * max(numbers))
+    return Fraction(low, 100), Fraction(high, 100)
+
+
 class _Search:
     def __init__(self, working: Working, own: OwnValues, name: str, typed: _Typed) -> None:
         self._working, self._own, self._name, self._typed = working, own, name, typed
-        self._known = _remember_bounds(working, own, name)
         self._bounds: dict[Habit, Bounds] = {}
 
     def explains(self, miss: Fraction, *, fits_mistake: bool) -> bool:
         near = miss <= _NEAR
+        tries_only_decimals = not near and (fits_mistake or miss > _WILD)
+        if tries_only_decimals and self._is_beyond_decimals():
+            return False
         is_inside = self._find_holding(_ANY_MIXTURE, frozenset()) is not None
         if fits_mistake:
             # The mistake is the likelier story, unless a usual habit gives the very same figures.
@@ -124,6 +164,15 @@ class _Search:
         if is_inside and (near or any(map(self._narrow_down, habits))):
             return True
         return any(map(self._narrow_down, [_ROUGH_HABIT, *(_CUTTING_FIGURES if near else ())]))
+
+    def _is_beyond_decimals(self) -> bool:
+        """This settles most wrong answers with one bound, where the search would need a dozen."""
+        bound = _find_outer_bound(self._working, self._own, self._name)
+        return bound is not None and not self._typed.is_within(bound.interval, cut_off=True)
+
+    @cached_property
+    def _known(self) -> dict[tuple[Habit, Decisions], Bound | None]:
+        return _remember_bounds(self._working, self._own, self._name)
 
     def _narrow_down(self, habit: Habit) -> bool:
         """Look for a piece that holds the typed value, and is no wider than its last place."""
