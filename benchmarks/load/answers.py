@@ -30,13 +30,21 @@ class Answers:
         if rng.random() > SHARE_RIGHT:
             part = rng.choice(list(values))
             values[part] = (abs(values[part]) + 3) * rng.uniform(2, 5)
-        figures = rng.randint(4, 7)
-        return {
-            "id": str(uuid.uuid4()),
-            "question": question["id"],
-            "variant": question["variant"],
-            "response": {part: f"{value:.{figures}g}" for part, value in values.items()},
-        }
+        return _write_body(question, values, figures=rng.randint(4, 7))
+
+    def write_in_full(self, place: int) -> dict[str, Any]:
+        """A right answer that is never sent back, as a short one is if a mistake gives it too."""
+        place %= len(self.questions)
+        return _write_body(self.questions[place], self._keys[place], figures=15)
+
+
+def _write_body(question: dict[str, Any], values: dict[str, float], figures: int) -> dict[str, Any]:
+    return {
+        "id": str(uuid.uuid4()),
+        "question": question["id"],
+        "variant": question["variant"],
+        "response": {part: f"{value:.{figures}g}" for part, value in values.items()},
+    }
 
 
 def _solve(data: dict[str, Any]) -> dict[str, float]:

@@ -53,7 +53,7 @@ def measure(rig: Rig) -> Outcome:
         try:
             logins = [pool.submit(site.call, "auth/login/", write_login(n)) for n in range(PUPILS)]
             while not all(login.done() for login in logins):
-                body = answers.write(len(seconds))
+                body = answers.write_in_full(len(seconds))
                 began = time.perf_counter()
                 statuses[site.call("answers/", body, token).status_code] += 1
                 seconds.append(time.perf_counter() - began)
