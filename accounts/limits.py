@@ -20,6 +20,8 @@ from common.refusal import Refusal
 MINUTE, HOUR = 60, 3600
 # After a failure Redis is left alone for so long, so that requests don't each wait for it.
 _REST_SECONDS = 15
+# Once an address has used up a limit, this share of it still passes in each period of this length.
+_TRICKLE_SHARE, _TRICKLE_SECONDS = 1 / 200, 10
 
 Result = TypeVar("Result")
 
@@ -97,6 +99,25 @@ def count(rate: Rate, who: str) -> None:
     if wait_seconds := spend(rate, who, 1):
         refund(rate, who)
         raise TooMany(wait_seconds)
+
+
+def count_shared(rate: Rate, who: str) -> None:
+    """Count one against a limit that many people share, as a school does.
+
+    Past the limit they are only slowed, so that one of them can't lock the others out for long.
+    """
+    if wait_seconds := min(spend(rate, who, 1), spend(_make_trickle(rate), who, 1)):
+        refund_shared(rate, who)
+        raise TooMany(wait_seconds)
+
+
+def refund_shared(rate: Rate, who: str) -> None:
+    refund(rate, who)
+    refund(_make_trickle(rate), who)
+
+
+def _make_trickle(rate: Rate) -> Rate:
+    return Rate(rate.label, math.ceil(rate.amount * _TRICKLE_SHARE), _TRICKLE_SECONDS)
 
 
 def spend(rate: Rate, who: str, amount: int) -> int:

@@ -1,10 +1,12 @@
 """What all views and their inputs share."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from functools import cache
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils import timezone
 from rest_framework import serializers
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.permissions import SAFE_METHODS, AllowAny
@@ -14,7 +16,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.addresses import find_client_address
-from accounts.limits import Rate, count, refund
+from accounts.limits import Rate, count_shared, refund_shared
 from accounts.models import Learner
 from api.budgets import Meter
 from api.lanes import Lane, choose_lane
@@ -34,7 +36,7 @@ class View(APIView):
     content_negotiation_class = AlwaysJSON
     # Counts every request but a GET, by the client's address, unless it is refused.
     limit: Rate | None = None
-    _is_counted = False
+    _counted_as = ""
     meter: Meter | None = None
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -42,12 +44,13 @@ class View(APIView):
         check_storable(kwargs)
         self.meter = _start_meter(request, type(self).__name__)
         if self.limit and request.method not in SAFE_METHODS:
-            count(self.limit, find_client_address(request))
-            self._is_counted = True
+            group = _find_group(request, self.limit)
+            count_shared(self.limit, group)
+            self._counted_as = group
 
     def handle_exception(self, exc: Exception) -> Response:
-        if self.limit and self._is_counted:
-            refund(self.limit, find_client_address(self.request))
+        if self.limit and self._counted_as:
+            refund_shared(self.limit, self._counted_as)
         return super().handle_exception(exc)
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
@@ -89,6 +92,17 @@ class OpenView(View):
     @property
     def learner(self) -> Learner | None:
         return self.request.user if isinstance(self.request.user, Learner) else None
+
+
+def _find_group(request: Request, limit: Rate) -> str:
+    """Return who shares the limit with this visitor.
+
+    Anyone can make new guests, so learners who are older than the limit's period count apart.
+    """
+    address, learner = find_client_address(request), request.user
+    period_began = timezone.now() - timedelta(seconds=limit.seconds)
+    is_established = isinstance(learner, Learner) and learner.joined_at < period_began
+    return f"established at {address}" if is_established else address
 
 
 def _start_meter(request: Request, view_name: str) -> Meter | None:

@@ -1,5 +1,7 @@
 """Whose allowance a request is taken from."""
 
+import uuid
+
 import pytest
 
 from accounts.limits import get_counters
@@ -97,3 +99,22 @@ def test_a_batch_stops_even_if_every_answer_is_a_422(
     )
     statuses = [outcome["status"] for outcome in reply.json()["results"]]
     assert statuses == [422] * marked + [429] * (20 - marked)
+
+
+@pytest.mark.parametrize("path", ["guests/", "auth/signup/", "tell-us/"])
+def test_a_flood_of_valid_calls_slows_a_school_for_seconds_and_spares_its_old_learners(
+    anyone, asked, settings, clock, path
+):
+    def call(visitor):
+        body = {"email": f"{uuid.uuid4()}@example.com", "password": "a long enough phrase"}
+        return visitor.send("POST", path, body | {"lesson": "T.1", "message": "Hello"})
+
+    clock("2030-03-01 09:00:00")
+    classmate = Api.guest()
+    clock("2030-03-01 12:00:00")
+    settings.RATE_LIMIT_FACTOR = 0.004
+    *_, last = [call(anyone) for _ in range(5)]
+    assert (last.status_code, int(last["Retry-After"]) <= 10) == (429, True)
+    assert call(classmate).status_code == 201
+    clock("2030-03-01 12:00:11")
+    assert [call(anyone).status_code for _ in range(2)] == [201, 429]
