@@ -16,10 +16,12 @@ if platform.libc_ver()[0] == "glibc":
 
 handler = get_wsgi_application()
 
-# It imports models, so Django has to be set up first.
+# These need Django to be set up first.
+from config.serving.connections import watch_connections  # noqa: E402
 from config.serving.front import Front  # noqa: E402
 
 stop_when_orphaned()
+watch_connections()
 # A quick request gives up the interpreter at each query, and beside a thread that computes, it
 # waits this long to get it back. Python's default is five times as much.
 sys.setswitchinterval(0.001)

@@ -21,6 +21,7 @@ from accounts.addresses import read_client_address
 from api.bodies import MAX_STAFF_UPLOAD_BYTES, is_from_staff
 from api.lanes import TURN_KEY, Lane, Turn, choose_lane
 from api.problems import respond_unavailable, respond_with_problem
+from config.serving.connections import MOST_UNREAD_SECONDS
 from config.serving.pools import FairPool, Visitor
 from config.serving.replies import Environ, Handler, Reply, run_handler, to_reply
 from config.serving.spools import SMALL_BYTES, Spool
@@ -36,7 +37,6 @@ THREADS = {Lane.READS: (3, 2), Lane.WRITES: (4, 3), Lane.COSTLY: (2, 1), Lane.PA
 MOST_SILENT_SECONDS = 20
 # A body that trickles in more slowly than this has stalled too.
 _LEAST_BYTES_PER_SECOND = 1000
-_MOST_UNREAD_SECONDS = 60
 # Large pieces are quicker to send, but granian holds several for each client that stops reading.
 _SMALL_PIECE, _LARGE_PIECE, _MOST_REPLIES_IN_LARGE_PIECES = 8 * 2**10, 128 * 2**10, 8
 # Most requests are over by then, and are spared the cost of watching their connection.
@@ -197,7 +197,7 @@ async def _send_reply(reply: Reply, send: Send, piece_bytes: int) -> None:
     piece = reply.body.read(piece_bytes)
     while True:
         following = reply.body.read(piece_bytes)
-        async with asyncio.timeout(_MOST_UNREAD_SECONDS):
+        async with asyncio.timeout(MOST_UNREAD_SECONDS):
             await send({"type": "http.response.body", "body": piece, "more_body": bool(following)})
         if not (piece := following):
             return

@@ -3,7 +3,6 @@
 import _thread
 import gc
 import socket
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,9 +14,9 @@ from granian.http import HTTP1Settings
 from granian.log import LogLevels
 from granian.server import MPServer
 
+from config.serving.connections import make_room_for_connections
 from config.timer import Timer
 
-_MOST_CONNECTIONS = 10_000
 _MOST_HEADER_BYTES = 32 * 2**10
 
 
@@ -32,22 +31,6 @@ def claim_address(host: str, port: int) -> tuple[str, int]:
     return address, free_port
 
 
-def _make_room_for_connections() -> int:
-    """Raise the limit on open files, often 1,024, and return how many connections fit in it."""
-    if sys.platform == "win32":
-        return _MOST_CONNECTIONS
-    import resource
-
-    files, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    # Each connection may need a temporary file too. macOS refuses to go above 10,240.
-    wanted = 10_240 if sys.platform == "darwin" else 3 * _MOST_CONNECTIONS
-    if files == resource.RLIM_INFINITY:
-        return _MOST_CONNECTIONS
-    files = max(files, wanted if most == resource.RLIM_INFINITY else min(wanted, most))
-    resource.setrlimit(resource.RLIMIT_NOFILE, (files, most))
-    return min(_MOST_CONNECTIONS, files * 3 // 4)
-
-
 class Server(MPServer):
     def __init__(self, address: str, port: int, workers: int, on_ready: Callable[[], None]) -> None:
         super().__init__(
@@ -57,7 +40,7 @@ class Server(MPServer):
             interface=Interfaces.ASGINL,
             workers=workers,
             backlog=4096,
-            backpressure=_make_room_for_connections(),
+            backpressure=make_room_for_connections(),
             # While it waits to see which protocol a client speaks, granian keeps no deadline.
             http=HTTPModes.http1,
             http1_settings=HTTP1Settings(max_buffer_size=_MOST_HEADER_BYTES),
