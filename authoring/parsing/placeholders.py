@@ -10,7 +10,9 @@ from authoring.parsing.prose import Passage
 from authoring.parsing.yaml_text import Document, Path
 from courses.markup.maths import typeset
 from courses.markup.tex.tokens import TexError
+from quizzes.grading.carrying import list_seen
 from quizzes.grading.kinds.base import Kind
+from quizzes.grading.kinds.number import NumberKind
 from quizzes.grading.steps.filling import PLACEHOLDER, fill_plain, fill_tex, list_placeholders
 from quizzes.grading.steps.plan import Draw
 from quizzes.grading.steps.showing import write_number
@@ -18,7 +20,8 @@ from quizzes.grading.templates import uses_names
 
 # Not an exponent, a subscript, or the digits that end a name.
 _NUMBER = re.compile(
-    r"(?<![\w.^])(?<![\^_]\{)\d+(?:,\d{3})*(?:\.\d+)?(?!\.?\d)(?P<percent> ?\\?%)?"
+    r"(?<![\w.^])(?<![\^_]\{)(?P<digits>\d{1,20}(?:,\d{3}){0,6}(?:\.\d{1,20})?)(?!\.?\d)"
+    r"(?P<percent> ?\\?%)?"
 )
 _EXPRESSION = re.compile(r"\{\{([^{}\\]{1,60})\}\}")
 _WORD = re.compile(r"[^\W\d_]\w*")
@@ -31,7 +34,7 @@ class Origin:
     """Where in its lesson a question's pieces are, for faults that are found later."""
 
     setting_lines: Mapping[Path, int] = field(default_factory=dict)
-    # The formulas that use a name.
+    # The formulas that use a name, and are sound with the first numbers.
     formulas: Sequence[Passage] = ()
 
 
@@ -40,17 +43,25 @@ def check_names(
 ) -> Origin:
     """Log what is wrong or doubtful with the first numbers."""
     if not kind.plan.names:
+        for passage in in_prompt:
+            words = [] if passage.is_tex or passage.is_code else list_placeholders(passage.text)
+            for word in words:
+                message = f"{{{{{word}}}}} is shown as typed, since the question has no `given`."
+                document.log.warn(passage.line, message)
         return Origin(document.lines)
     passages = [*in_prompt, *elsewhere]
     for passage in passages:
         for message in _find_unfilled(passage, kind.draw):
             document.log.warn(passage.line, message)
-    for line, message in _find_typed_numbers(kind, in_prompt):
-        document.log.warn(line, message)
-    formulas = [item for item in passages if item.is_tex and uses_names(item.text, kind.plan.names)]
-    for formula in formulas:
-        if fault := find_tex_fault(formula, kind.draw):
-            document.log.error(formula.line, fault)
+    if kind.draws_numbers:
+        _warn_of_fixed_numbers(kind, in_prompt, document)
+    formulas = []
+    for passage in passages:
+        if passage.is_tex and uses_names(passage.text, kind.plan.names):
+            if fault := find_tex_fault(passage, kind.draw):
+                document.log.error(passage.line, fault)
+            else:
+                formulas.append(passage)
     return Origin(document.lines, formulas)
 
 
@@ -86,44 +97,45 @@ def _find_unfilled(passage: Passage, draw: Draw) -> Iterator[str]:
             yield f"{found[0]} is shown as typed. Only a name goes in the braces: make this a step."
 
 
-def _find_typed_numbers(kind: Kind, prompt: Sequence[Passage]) -> Iterator[tuple[int, str]]:
-    """Yield each number that is a drawn value in the lesson, and so would be wrong in Review."""
-    drawn = {name for name, given in kind.given.items() if given.is_drawn}
-    sources = kind.plan.sources
-    shown = set(list_placeholders(" ".join([*(item.text for item in prompt), str(kind.stored)])))
-    hinted = shown.union(*(sources.get(name, ()) for name in shown))
-    # A given that the text never shows comes first: it is the likeliest to have been typed.
-    changing = sorted(
-        (name for name in kind.plan.names if name in drawn or not drawn.isdisjoint(sources[name])),
-        key=lambda name: name not in drawn or name in hinted,
-    )
-    by_text: dict[str, str] = {}
-    for name in changing:
-        value = kind.draw.value(name)
-        is_missing = name in drawn and name not in hinted
-        if isinstance(value, Fraction) and (is_missing or not _is_common(abs(value))):
-            by_text.setdefault(write_number(abs(value), exact=name in drawn), name)
+def _warn_of_fixed_numbers(kind: Kind, prompt: Sequence[Passage], document: Document) -> None:
+    """Warn of what is right with the first numbers, and would be wrong in Review."""
+    seen = list_seen(kind, " ".join(item.text for item in prompt))
+    unseen = [name for name, given in kind.given.items() if given.is_drawn and name not in seen]
+    names = _name_first_values(kind, unseen)
     for passage in prompt:
         for found in _NUMBER.finditer(PLACEHOLDER.sub("x", passage.text)):
-            digits = found[0].removesuffix(found["percent"] or "")
-            typed = Fraction(digits[:100].replace(",", ""))
-            for number in [typed, typed / 100] if found["percent"] else [typed]:
-                if name := by_text.get(write_number(number, exact=True), ""):
-                    # A constant with the same value explains it just as well.
-                    if name in hinted and _is_constant(number, kind):
-                        continue
-                    advice = f"Write {{{{{name}}}}}" if number == typed else "Show it by a name"
-                    yield (
-                        passage.line,
-                        f"{found[0]} is the first value of `{name}`, but won't change with it. "
-                        f"{advice}, if that is what it stands for.",
-                    )
-                    break
+            typed = Fraction(found["digits"].replace(",", ""))
+            if name := names.get(typed) or (found["percent"] and names.get(typed / 100)):
+                advice = f"Write {{{{{name}}}}}" if typed in names else "Make its percentage a step"
+                document.log.warn(
+                    passage.line,
+                    f"{found[0]} is the first value of `{name}`, but won't change with it. "
+                    f"{advice}, if that is what it stands for.",
+                )
+                unseen = [other for other in unseen if other != name]
+    for name in unseen:
+        document.log.warn(
+            document.line_of("given", name),
+            f"`{name}` is drawn, but the question never shows it. Put {{{{{name}}}}} in the prompt.",
+        )
+    if isinstance(kind, NumberKind) and not isinstance(kind.answer, str):
+        message = "this answer is the same for every draw. Work it out from the names, if it isn't."
+        document.log.warn(document.line_of("answer"), message)
+
+
+def _name_first_values(kind: Kind, unseen: Sequence[str]) -> dict[Fraction, str]:
+    """Return the names that change from draw to draw, by their first values as shown."""
+    drawn = {name for name, given in kind.given.items() if given.is_drawn}
+    constants = {given.first for given in kind.given.values() if not given.is_drawn}
+    names: dict[Fraction, str] = {}
+    for name in (*unseen, *kind.plan.names):
+        value = kind.draw.value(name)
+        if isinstance(value, Fraction) and not drawn.isdisjoint({name, *kind.plan.sources[name]}):
+            shown = Fraction(write_number(abs(value), exact=name in drawn))
+            if name in unseen or not (_is_common(shown) or value in constants):
+                names.setdefault(shown, name)
+    return names
 
 
 def _is_common(number: Fraction) -> bool:
     return number.denominator == 1 and number <= _LARGEST_COMMON
-
-
-def _is_constant(number: Fraction, kind: Kind) -> bool:
-    return any(given.first == number for given in kind.given.values() if not given.is_drawn)

@@ -45,6 +45,7 @@ class Passage:
     text: str
     is_tex: bool = False
     display: bool = False
+    is_code: bool = False
 
 
 class Prose:
@@ -137,8 +138,8 @@ class Prose:
 
     def _prepare(self, token: Token, line: int) -> Token:
         """Return the token as one that the stock renderer knows."""
-        if self._passages is not None and token.type in ("text", "code_inline"):
-            self._passages.append(Passage(line, token.content))
+        if self._passages is not None and token.type in ("text", "code_inline", "fence", "raw"):
+            self._passages.append(Passage(line, token.content, is_code=token.type != "text"))
         match token.type:
             case "inline":
                 self._warn_of_losses(token, line)

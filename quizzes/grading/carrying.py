@@ -1,6 +1,5 @@
 """Carries the numbers that a learner was shown over to a later revision's steps."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,7 +10,7 @@ from quizzes.grading.steps.settings import store_draw
 
 def can_carry_numbers(old: Kind, old_prompt: str, new: Kind) -> bool:
     """Say whether the new steps, on any old draw, work on the values that its learner saw."""
-    for name in _list_seen(old, old_prompt):
+    for name in list_seen(old, old_prompt):
         if name in old.given:
             if name not in new.given:
                 return False
@@ -27,7 +26,7 @@ def carry_numbers(
 
     A constant that the question didn't show is part of the key, so its correction counts.
     """
-    seen = _list_seen(old, old_prompt)
+    seen = list_seen(old, old_prompt)
     return {
         name: drawn[name]
         if name in drawn and (name in seen or old.given[name].is_drawn or new.given[name].is_drawn)
@@ -36,9 +35,10 @@ def carry_numbers(
     }
 
 
-def _list_seen(kind: Kind, prompt: str) -> set[str]:
+def list_seen(kind: Kind, prompt: str) -> set[str]:
     """Return the names whose values the question shows, and those that they come from."""
-    data = json.dumps(kind.describe_data(), ensure_ascii=False, default=str)
+    labels = [step.label for step in kind.steps.values()]
+    texts = (prompt, kind.show(seed=""), kind.describe_data(), labels)
     sources = kind.plan.sources
-    shown = sources.keys() & list_placeholders(f"{prompt} {data}")
+    shown = sources.keys() & list_placeholders(" ".join(map(str, texts)))
     return shown.union(*(sources[name] for name in shown))
