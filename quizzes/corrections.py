@@ -5,14 +5,12 @@ from contextlib import suppress
 from itertools import groupby
 
 from django.db.models import QuerySet
-from pydantic import ValidationError
 
 from courses.content_version import cached_until_content_changes
 from courses.markup.html import to_plain_text
 from quizzes.grading.carrying import can_carry_numbers
 from quizzes.grading.responses import CheckedResponse
 from quizzes.grading.results import AskAgain, Malformed, Marking
-from quizzes.grading.steps.errors import StepFailed
 from quizzes.models import Edit, Question, QuestionRevision
 from quizzes.variants import LoadedVariant, load_kind
 
@@ -96,8 +94,8 @@ def mark_at_best(
         revision := get_corrections().get(variant.revision_id)
     ):
         corrected = variant.under(revision)
-        # The corrected steps may have no value on the old numbers, which is a ValidationError.
-        with suppress(AskAgain, Malformed, ValidationError, StepFailed):
+        # The corrected steps may have no value on the old numbers.
+        with suppress(AskAgain, Malformed, ValueError):
             other = corrected.mark(response)
             if marking is None or (other.correct, other.score) > (marking.correct, marking.score):
                 return corrected, other

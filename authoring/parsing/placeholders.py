@@ -116,7 +116,7 @@ def _warn_of_fixed_numbers(kind: Kind, prompt: Sequence[Passage], document: Docu
     for name in unseen:
         document.log.warn(
             document.line_of("given", name),
-            f"`{name}` is drawn, but the question never shows it. Put {{{{{name}}}}} in the prompt.",
+            f"`{name}` is drawn, but the question never shows it. Show it with {{{{{name}}}}}.",
         )
     if isinstance(kind, NumberKind) and not isinstance(kind.answer, str):
         message = "this answer is the same for every draw. Work it out from the names, if it isn't."

@@ -70,7 +70,8 @@ def check(tmp_path):
             "is there twice",
         ),
         (
-            "kind: least_squares\ngiven:\n  xs: {from: 1, to: 3, length: 2}\ndata: {x: xs, y: [1, 5]}",
+            "kind: least_squares\ngiven:\n  xs: {from: 1, to: 3, length: 2}\n"
+            "data: {x: xs, y: [1, 5]}",
             "Fit it.",
             "",
             "left out",

@@ -288,7 +288,12 @@ class Kind(WithSteps):
 
 
 def _join(value: object, separator: str) -> str:
-    return separator.join(map(str, value)) if isinstance(value, list) else str(value)
+    if not isinstance(value, list):
+        return str(value)
+    # A matrix's rows are lists too.
+    return separator.join(
+        f"[{_join(item, ', ')}]" if isinstance(item, list) else str(item) for item in value
+    )
 
 
 def refuse_repeats(keys: Sequence[str]) -> None:
