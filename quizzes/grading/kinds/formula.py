@@ -9,12 +9,16 @@ from pydantic import Field, StringConstraints, ValidationInfo, model_validator
 from quizzes.grading.answer_keys import NamedMistake, name_foreseen
 from quizzes.grading.display import BoxFormat, FormattedPart, QuestionDisplay
 from quizzes.grading.equivalence.comparison import Key
+from quizzes.grading.equivalence.constants import put_in_constants
 from quizzes.grading.equivalence.forms import Form, check_key, find_unfinished
 from quizzes.grading.equivalence.ranges import Range
 from quizzes.grading.equivalence.samples import Space
+from quizzes.grading.equivalence.sampling import Sampler
 from quizzes.grading.equivalence.verdicts import Marker
-from quizzes.grading.fields import Foreseen, OneOrMore, Source
+from quizzes.grading.equivalence.work import Work
+from quizzes.grading.fields import Filling, Foreseen, OneOrMore, Source, Text
 from quizzes.grading.kinds.base import Kind
+from quizzes.grading.named_numbers import WORD
 from quizzes.grading.responses import (
     CheckedResponse,
     Response,
@@ -25,13 +29,19 @@ from quizzes.grading.responses import (
 from quizzes.grading.results import AskAgain, Marking, PartFault, PartMark, Verdict
 from quizzes.grading.roles import DATA, KEY, WORDING
 from quizzes.grading.rules import mark_mistakes
+from quizzes.grading.steps.filling import PLACEHOLDER
+from quizzes.grading.steps.plan import Draw
 from quizzes.grading.typed.errors import NotRead
-from quizzes.grading.typed.expressions import Expression, write_expression
+from quizzes.grading.typed.evaluation import Compiled
+from quizzes.grading.typed.expressions import Expression, list_names, write_expression
 from quizzes.grading.typed.formulas import MAX_NAMES, NAME_PATTERN, FormulaReader
 from quizzes.grading.typed.functions import RESERVED_NAMES
 
 Name = Annotated[str, StringConstraints(pattern=NAME_PATTERN)]
 Names = Annotated[tuple[Name, ...], OneOrMore, Field(max_length=MAX_NAMES)]
+
+# Enough to find, for nearly any key, one point at which it has a value.
+_WORK_OF_A_GLANCE = 150
 
 
 class WrongFormula(Foreseen):
@@ -55,7 +65,7 @@ class FormulaKind(Kind):
     positive: Annotated[Names, KEY] = ()
     ranges: Annotated[dict[Name, Range], KEY] = {}
     form: Annotated[tuple[Form, ...], OneOrMore, KEY] = ()
-    label: Annotated[str, WORDING] = "Formula"
+    label: Annotated[Text, WORDING] = "Formula"
     mistakes: Annotated[tuple[WrongFormula, ...], Field(max_length=10), KEY, WORDING] = ()
 
     @model_validator(mode="after")
@@ -63,19 +73,36 @@ class FormulaKind(Kind):
         self._check_names()
         if isinstance(info.context, Source):
             # What an author writes now must be as clear as what a learner types.
-            wrong = [item.answer for item in self.mistakes]
-            for text in (self.answer, *wrong, *(f"sum({body})" for body in self.sums.values())):
-                self._reader.read(text)
+            for text in self._formulas:
+                self._find_reader(text).read(self._bracket_names(text))
+            for body in self.sums.values():
+                self._reader.read(f"sum({body})")
             for form in self.form:
                 check_key(form, self._written_key)
-        self._marker  # noqa: B018
+        # A stored draw was checked when it was drawn, and showing it needs no samples.
+        if not isinstance(info.context, Filling):
+            self._marker  # noqa: B018
         return self
+
+    def check_draw(self, draw: Draw) -> None:
+        written, *_ = (put_in_constants(formula, draw) for formula in self._formulas_with_names)
+        for form in self.form:
+            check_key(form, written)
+        key = self._reader.expand(written)
+        sampler = Sampler(Compiled(key), self._space, Work(_WORK_OF_A_GLANCE))
+        sampler.cover_scales()
+        if not any(trial.has_value for trial in sampler.trials):
+            self._make_key(key)
 
     def _check_names(self) -> None:
         names = [*self.variables, *self.points, *self.sums, *(["n"] if self.points else [])]
         for name in names:
             if name in RESERVED_NAMES or names.count(name) > 1:
                 raise ValueError(f"the name {name} is taken. Choose another.")
+            if name in self.plan.sources:
+                raise ValueError(
+                    f"{name} is both a variable and in `given` or `steps`. Rename one."
+                )
         if self.sums and not self.points:
             raise ValueError("`sums` needs `points`, the variables to sum over.")
         for setting, listed in (("positive", self.positive), ("ranges", self.ranges)):
@@ -120,10 +147,10 @@ class FormulaKind(Kind):
         return Marking.add_up({"formula": mark_mistakes(read_as, fitting)})
 
     def model_response(self) -> Response:
-        return {"formula": self._reader.restate(self.answer)}
+        return {"formula": self._write(self.answer)}
 
     def write_solution(self, response: Response | None) -> str:
-        answer = self._reader.restate(self.answer)
+        answer = self._write(self.answer)
         return f"<p>{escape(self.label)}: <code>{escape(answer)}</code></p>"
 
     def describe_marking(self) -> dict[str, Any]:
@@ -132,26 +159,74 @@ class FormulaKind(Kind):
         return super().describe_marking() | {"mistakes": deciding}
 
     def list_mistakes(self) -> list[NamedMistake]:
-        return name_foreseen(("", item.answer, item) for item in self.mistakes)
+        return name_foreseen(("", self._write(item.answer), item) for item in self.mistakes)
 
     @cached_property
     def _reader(self) -> FormulaReader:
         return FormulaReader(self.variables, self.points, self.sums)
 
+    def _find_reader(self, text: str) -> FormulaReader:
+        """Return a reader for an author's formula. A learner's can't use the declared names."""
+        words = set(WORD.findall(text))
+        # A single letter may be run together with a variable, as in ax. Longer names stand apart.
+        constants = [
+            name
+            for name in self.plan.names
+            if name not in RESERVED_NAMES and (name in words or (len(name) == 1 and name != "e"))
+        ]
+        if not constants:
+            return self._reader
+        return FormulaReader([*self.variables, *constants], self.points, self.sums)
+
+    def _bracket_names(self, text: str) -> str:
+        """An author may write a constant in a formula as they would in the prompt: {{a}}x."""
+        return PLACEHOLDER.sub(
+            lambda found: f"({found[1]})" if found[1] in self.plan.sources else found[0], text
+        )
+
+    def _read_with_names(self, text: str) -> Expression:
+        reader = self._find_reader(text)
+        return reader.read(reader.restate(self._bracket_names(text)))
+
     @cached_property
     def _written_key(self) -> Expression:
         """The key with its named sums and means as the author wrote them."""
-        return self._reader.read(self._reader.restate(self.answer))
+        return self._reader.read(self._write(self.answer))
 
     @cached_property
-    def _marker(self) -> Marker:
+    def _formulas_with_names(self) -> list[Expression]:
+        return list(map(self._read_with_names, self._formulas))
+
+    @property
+    def _formulas(self) -> list[str]:
+        """The answer, and then each mistake."""
+        return [self.answer, *(item.answer for item in self.mistakes)]
+
+    def _write(self, text: str) -> str:
+        """Return an author's formula as a learner could type it for this variant."""
+        if self.plan.names:
+            formula = self._read_with_names(text)
+            if not self.plan.sources.keys().isdisjoint(list_names(formula)):
+                return write_expression(put_in_constants(formula, self.draw))
+        return self._reader.restate(text)
+
+    @cached_property
+    def _space(self) -> Space:
         spans = {
             name: self.ranges.get(name, Range()).to_span(name, positive=name in self.positive)
             for name in (*self.variables, *self.points)
         }
-        key = Key(self._reader.read_stored(self.answer), Space(spans, self.points))
+        return Space(spans, self.points)
+
+    def _make_key(self, formula: Expression) -> Key:
+        key = Key(formula, self._space)
         if not key.is_usable:
             raise ValueError(
                 "the answer has a value at too few points. Check it, or give `ranges`."
             )
-        return Marker(key, [self._reader.read_stored(item.answer) for item in self.mistakes])
+        return key
+
+    @cached_property
+    def _marker(self) -> Marker:
+        key, *mistakes = (self._reader.read_stored(self._write(text)) for text in self._formulas)
+        return Marker(self._make_key(key), mistakes)
