@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from django.core import signing
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Model, Q, QuerySet, Value
 from rest_framework import serializers
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
@@ -69,13 +69,16 @@ def respond_with_page(
 
 
 def _count_rows_that_fit(rows: QuerySet[Row], limit: int) -> int:
-    sizes = rows.values_list(select_size(rows.model), flat=True)
+    size = select_size(rows.model)
+    if isinstance(size, Value):
+        return limit  # Every column has a set length.
+    sizes = rows.values_list(size, flat=True)
     count = total = 0
     # In growing steps, so that the database doesn't measure a thousand rows when three fit.
     while count < limit:
         end = min(limit, max(_FIRST_ROWS_MEASURED, 10 * count))
-        for size in sizes[count:end]:
-            total += size
+        for characters in sizes[count:end]:
+            total += characters
             if total > MOST_CHARACTERS_AT_ONCE:
                 return max(count, 1)
             count += 1

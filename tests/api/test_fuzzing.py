@@ -5,11 +5,13 @@ FUZZ_SEED and FUZZ_EXAMPLES give another or a longer run.
 
 import os
 import random
+import re
 import uuid
 from collections import defaultdict
 
 import pytest
 import schemathesis
+from django.contrib.auth.models import Group
 from django.contrib.auth.tokens import default_token_generator
 from django.core.wsgi import get_wsgi_application
 from hypothesis import given, seed, settings
@@ -17,6 +19,8 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from accounts.confirming import change_address
+from accounts.invitations import invite
 from accounts.models import Learner
 from accounts.services import issue_token
 from tests.api.samples import answer_rightly
@@ -57,6 +61,8 @@ class Grounding:
         self.share = share
         if not self.account.tokens.filter(device="").exists() or "password" in case.path:
             self.join()
+        if "confirmation" in case.path:
+            change_address(self.account, f"{uuid.uuid4()}@example.com")
         named = self.questions["descent" if "runs" in case.path else "line"]
         real = {"code": "T" if "courses" in case.path else "T.1", "question": named["id"]}
         if "{id}" in case.path:
@@ -89,6 +95,14 @@ class Grounding:
             "current_password": PASSWORD,
             "code": f"{account.pk}.{default_token_generator.make_token(account)}",
         }
+        if "merge" in path:
+            real["guest_token"] = issue_token(Learner.objects.create())
+        if "invitation" in path:
+            _, link = invite(f"{uuid.uuid4()}@example.com", Group.objects.get(name="teacher"))
+            real["code"] = link.partition("#")[2]
+        if path.endswith("auth/confirm/"):
+            change_address(account, f"{uuid.uuid4()}@example.com")
+            real["code"] = re.search(r"/confirm/#(\S+)", account.letters.latest("pk").body)[1]
         if "tell-us" in path:
             real["question"] = self.questions["recall"]["id"]
         if "x" in body:

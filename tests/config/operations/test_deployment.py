@@ -16,10 +16,9 @@ from tests.support.servers import OwnPgBouncer, OwnRedis
 from tests.support.site import Site, list_children, wait_for
 
 PING_REDIS = """
-from accounts.limits import get_counters
+from accounts.limits import Limit, count
 from config.celery import app
-from limits import parse
-get_counters().hit(parse("5/minute"), "probe")
+count(Limit.GUESTS_BY_ADDRESS, "probe")
 with app.connection_for_write() as connection:
     connection.ensure_connection(max_retries=0).default_channel.client.set("from-celery", 1)
 """
@@ -59,7 +58,8 @@ def test_a_site_works_through_pgbouncer_with_redis_on_a_socket(production_site, 
         )
     remind = "from review.reminders import queue_reminders; queue_reminders()"
     assert site.run("shell", "-c", remind).stderr == ""
-    assert all('"ERROR"' not in process.log.read_text() for process in processes)
+    lines = [line for process in processes for line in process.log.read_text().splitlines()]
+    assert [line for line in lines if '"ERROR"' in line and "MailError" not in line] == []
     # The mail server has been away so far.
     wait_for(
         lambda: site.query("SELECT 1 FROM operations_jobrun WHERE failure LIKE '%mail waits%'")

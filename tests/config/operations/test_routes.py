@@ -18,7 +18,7 @@ from accounts.models import Learner
 from accounts.services import issue_token
 from records.exporting import export_learner
 from tests.config.operations.routes import ANYONE, ROUTES
-from tests.config.operations.scene import Scene, make_account
+from tests.config.operations.scene import PASSWORD, Scene, make_account
 from tests.support.client import Api
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
@@ -197,5 +197,5 @@ def test_the_owners_work_leaves_no_trace_in_anothers_lists_and_figures(scene, na
         if pattern.startswith("api/") and "GET" in route.allowed and "export" not in pattern
     ]
     before = [visitor.send("GET", route).content for route in reads]
-    scene.api.call("DELETE", "me/", None, 204)
+    scene.api.call("DELETE", "me/", {"password": PASSWORD}, 204)
     assert [visitor.send("GET", route).content for route in reads] == before
