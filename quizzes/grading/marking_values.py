@@ -186,7 +186,9 @@ def mark_value(
 
     @cache
     def find_fitting() -> list[KnownMistake]:
-        return [mistake for mistake in mistakes if fits_mistake(value, mistake.value, key, precision)]
+        return [
+            mistake for mistake in mistakes if fits_mistake(value, mistake.value, key, precision)
+        ]
 
     def list_mistakes(at: int, own: Iterable[Mistake]) -> Iterator[Mistake]:
         yield from own
