@@ -1,5 +1,6 @@
 """A question's key as its author checks it: in the preview, and against `expect:`."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -42,8 +43,12 @@ def compare_numbers(key: str, expected: object) -> bool | None:
 
     What a learner is forgiven is still a difference here.
     """
-    keys = key.split(";")
-    values = expected if isinstance(expected, list) else str(expected).split(";")
+    is_matrix = key.startswith("[[")
+    if is_matrix and not isinstance(expected, list):
+        return None
+    keys = re.findall(r"[^][,\s]+", key) if is_matrix else key.split(";")
+    rows = expected if isinstance(expected, list) else str(expected).split(";")
+    values = [value for row in rows for value in (row if isinstance(row, list) else [row])]
     try:
         return len(keys) == len(values) and all(map(_is_same_number, keys, values))
     except NotRead:

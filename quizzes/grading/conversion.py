@@ -1,7 +1,7 @@
 """Converts between units, exactly."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -13,14 +13,7 @@ from quizzes.grading.typed.numbers import Reading
 from quizzes.grading.typed.unit_names import COUNTED
 from quizzes.grading.typed.units import Unit, list_look_alikes, list_meanings, read_unit
 
-_DAY = 86_400
-# pint's year has 365¼ days. People who convert by hand also use these, in seconds.
-_CALENDARS: list[dict[str, Fraction]] = [
-    {},
-    {"year": Fraction(365 * _DAY), "month": Fraction(365 * _DAY, 12)},
-    {"year": Fraction(364 * _DAY), "month": Fraction(364 * _DAY, 12)},
-    {"year": Fraction(360 * _DAY), "month": Fraction(30 * _DAY)},
-]
+_DAY = Fraction(86_400)
 _TEMPERATURES = ("kelvin", "degree_Celsius", "degree_Fahrenheit")
 # Degrees become radians through a π of 50 digits, and an irrational key has 40.
 _NOISE = Fraction(1, 10**30)
@@ -86,13 +79,13 @@ def find_conversions(typed: str, wanted: str) -> tuple[Unit, list[Conversion]]:
         return meanings[0], [Conversion()]
     for unit in meanings:
         if _is_convertible(unit, target):
-            conversions = (_convert(unit, target, calendar) for calendar in _CALENDARS)
+            calendars = _list_calendars(unit, target)
+            conversions = (_convert(unit, target, calendar) for calendar in calendars)
             return unit, list(dict.fromkeys(conversions))
     for word, other, unit in list_look_alikes(typed):
         if _is_convertible(unit, target):
             raise Ambiguous(f"{word} is another unit than {other}. If you mean {other}, type that.")
-    if _find_kind(meanings[0], without="radian") == _find_kind(target, without="radian"):
-        raise Ambiguous("It isn't clear whether that counts radians or turns. Use rad or rev.")
+    _refuse_near_miss(meanings[0], target)
     return meanings[0], []
 
 
@@ -100,22 +93,50 @@ def _list_powers(unit: Unit) -> tuple[Counter[tuple[str, Fraction, int]], int]:
     return Counter((named.name, named.multiple, n) for named, n in unit.factors), unit.per
 
 
-def _is_convertible(unit: Unit, target: Unit) -> bool:
+def _refuse_near_miss(unit: Unit, target: Unit) -> None:
+    """Some units are of another kind only because of what they name or leave unsaid."""
     given, wanted = _find_kind(unit), _find_kind(target)
-    named = {factor.name for factor, _ in unit.factors}
-    return given == {
-        base: power for base, power in wanted.items() if base in named or base not in COUNTED
-    }
+    if _drop(given, COUNTED) == _drop(wanted, COUNTED):
+        raise Ambiguous("Name what is counted, in the question's own words.")
+    if _drop(given, ["radian"]) == _drop(wanted, ["radian"]) != {}:
+        advice = "Put rad or rev in the unit" if "radian" in wanted else "Leave the angle out"
+        raise Ambiguous(f"That could count radians or turns. {advice}.")
 
 
-def _find_kind(unit: Unit, without: str = "") -> dict[str, Fraction]:
+def _is_convertible(unit: Unit, target: Unit) -> bool:
+    """What a rate counts may go unsaid on either side: 72/min is 72 beats/min."""
+    given, wanted = _find_kind(unit), _find_kind(target)
+    if given == wanted:
+        return True
+    return any(
+        short and short == _drop(long, COUNTED.keys() - short.keys())
+        for short, long in ((given, wanted), (wanted, given))
+    )
+
+
+def _drop(kind: Mapping[str, Fraction], bases: Collection[str]) -> dict[str, Fraction]:
+    return {base: power for base, power in kind.items() if base not in bases}
+
+
+def _list_calendars(unit: Unit, target: Unit) -> Iterator[dict[str, Fraction]]:
+    """Yield lengths in seconds. pint's year has 365¼ days, but people also convert by others."""
+    names = {named.name for named, _ in (*unit.factors, *target.factors)}
+    yield {}
+    yield {"year": 365 * _DAY, "month": 365 * _DAY / 12}
+    if "week" in names:
+        yield {"year": 52 * 7 * _DAY, "month": 52 * 7 * _DAY / 12}
+    if "year" not in names:
+        yield {"month": 30 * _DAY}
+
+
+def _find_kind(unit: Unit) -> dict[str, Fraction]:
     """Return the power of each base unit. Unlike dimensions, these tell a bit from a radian."""
     powers: dict[str, Fraction] = {}
     for named, power in unit.factors:
         bases = {named.name: Fraction(1)} if named.is_own_kind else _look_up(named.name).bases
         for base, own in bases.items():
             powers[base] = powers.get(base, Fraction(0)) + own * power
-    return {base: power for base, power in powers.items() if power and base != without}
+    return {base: power for base, power in powers.items() if power}
 
 
 def _convert(unit: Unit, target: Unit, calendar: Mapping[str, Fraction]) -> Conversion:

@@ -11,7 +11,7 @@ from enum import StrEnum
 
 from flint import fmpq_mpoly
 
-from quizzes.grading.equivalence.polynomials import Polynomials, TooComplex, find_whole_power
+from quizzes.grading.equivalence.polynomials import Polynomials, Ratio, TooComplex, find_whole_power
 from quizzes.grading.equivalence.simplifying import list_unsimplified
 from quizzes.grading.equivalence.terms import (
     drop_sign,
@@ -84,7 +84,7 @@ def _list_brackets(formula: Expression, key: Expression) -> Iterator[Expression]
                 yield from _list_brackets(factor.operands[0], key)
             # Beside a variable, a bracket such as (1 + √2) is just a coefficient.
             elif _holds_sum(factor) and (has_variable(factor) or not has_variable(key)):
-                yield drop_sign(term) if drop_sign(term) != factor or not is_sum(factor) else term
+                yield term if is_sum(drop_sign(term)) else drop_sign(term)
 
 
 def _is_fraction(node: Expression) -> bool:
@@ -102,7 +102,7 @@ def _holds_sum(factor: Expression) -> bool:
 def _list_inner_sums(formula: Expression) -> Iterator[Expression]:
     """Yield what hides a sum, as |x + 1|² does."""
     for node in walk(formula):
-        if not isinstance(node, Operation) or not node.operands:
+        if not isinstance(node, Operation):
             continue
         hidden = node.operands[-1] if node.operator == "/" else node.operands[0]
         if is_operation(node, "/", "^", "abs", "sqrt", "cbrt") and any(
@@ -128,35 +128,41 @@ def _list_compound_angles(formula: Expression) -> Iterator[Expression]:
 
 
 def _find_unfactored(typed: Expression, key: Expression, polynomials: Polynomials) -> str | None:
-    factors, wanted = _list_bases(typed), _list_bases(key)
     if _is_one_sum(typed) and not _is_one_sum(key):
         return "Write it as a product."
-    wanted_sums = [factor for factor in wanted if is_sum(factor)]
-    for factor in filter(is_sum, factors):
+    for factor in filter(is_sum, _list_bases(typed)):
         with suppress(TooComplex):
-            ratio = polynomials.to_ratio(factor)
-            theirs = [polynomials.to_ratio(other) for other in wanted_sums]
-            if not ratio.bottom.is_constant():
-                if all(other.bottom.is_constant() for other in theirs):
-                    return f"Take the fraction out of {write_expression(factor)}."
-                continue
-            own = ratio.top / ratio.bottom
-            if not any(own * other.bottom in (other.top, -other.top) for other in theirs):
-                if _find_common_number(own) > 1 and has_variable(factor):
-                    return f"Take the common factor out of {write_expression(factor)}."
-                is_keys = any(_are_proportional(own, other.top) for other in theirs)
-                if not is_keys and _count_factors(own) > 1:
-                    return f"{write_expression(factor)} can still be factored."
+            wanted = [polynomials.to_ratio(base) for base in _list_bases(key) if is_sum(base)]
+            if advice := _check_factor(factor, polynomials.to_ratio(factor), wanted):
+                return advice
+    return None
+
+
+def _check_factor(factor: Expression, ratio: Ratio, wanted: list[Ratio]) -> str | None:
+    """`wanted` has the key's own factors, which need no more factoring whatever they are."""
+    text = write_expression(factor)
+    if not ratio.bottom.is_constant():
+        has_fraction = any(not other.bottom.is_constant() for other in wanted)
+        return None if has_fraction else f"Take the fraction out of {text}."
+    own = ratio.top / ratio.bottom
+    if own.is_zero() or any(own * other.bottom in (other.top, -other.top) for other in wanted):
+        return None
+    if _find_common_number(own) > 1 and has_variable(factor):
+        return f"Take the common factor out of {text}."
+    if _count_factors(own) > 1 and not any(_are_proportional(own, other.top) for other in wanted):
+        return f"{text} can still be factored."
     return None
 
 
 def _list_bases(product: Expression) -> list[Expression]:
     """Return the factors, and those within a power such as (2(x + 1))²."""
-    return [
-        base
-        for factor, _ in list_factors(product)
-        for base in (_list_bases(take_base(factor)) if is_operation(factor, "^") else [factor])
-    ]
+    bases = []
+    for factor, _ in list_factors(product):
+        if isinstance(factor, Operation) and factor.operator in ("^", "sqrt", "cbrt"):
+            bases += _list_bases(factor.operands[0])
+        else:
+            bases.append(factor)
+    return bases
 
 
 def _is_one_sum(formula: Expression) -> bool:

@@ -61,7 +61,8 @@ def list_unsimplified(formula: Expression, key: Expression, polynomials: Polynom
             else:
                 yield from _check_call(node)
     if count_symbols(formula) > count_symbols(key):
-        if _count_fractions(formula) > 1 >= _count_fractions(key):
+        # 1/x + 1/x² is as simple as (x + 1)/x².
+        if _count_fractions(formula) > 1 >= _count_fractions(key) and _divides_by_sum(formula):
             yield Fault.SEVERAL_FRACTIONS, "Combine the fractions."
         if _count_functions(formula) > _count_functions(key):
             yield Fault.IDENTITY, "An identity makes it shorter."
@@ -87,12 +88,13 @@ def _check_sum(node: Operation, polynomials: Polynomials) -> Found:
     if any(take_number(term) == 0 for term in terms):
         yield Fault.ARITHMETIC, f"Leave the 0 out of {text}."
     ratios = [polynomials.to_ratio(term) for term in terms]
+    # Like terms differ only by a number, so they agree once their leading coefficients are 1.
     kinds = [
-        (str(ratio.top / ratio.top.leading_coefficient()), str(ratio.bottom.gcd(ratio.bottom)))
+        [str(side / side.leading_coefficient()) for side in (ratio.top, ratio.bottom)]
         for ratio in ratios
         if not ratio.top.is_zero()
     ]
-    if len(set(kinds)) < len(kinds):
+    if len(set(map(tuple, kinds))) < len(kinds):
         yield Fault.LIKE_TERMS, f"Collect the like terms in {text}."
     whole = polynomials.to_ratio(node)
     if not whole.top.gcd(whole.bottom).is_constant():
@@ -163,7 +165,7 @@ def _has_nested_fraction(node: Expression) -> bool:
     match drop_sign(node):
         case Operation("/", (top, bottom)):
             sums = [factor for factor, _ in list_factors(top) if is_sum(factor)]
-            if any(_count_fractions(part) for part in (bottom, *sums)):
+            if has_variable(bottom) and any(map(_count_fractions, (bottom, *sums))):
                 return True
             return _has_nested_fraction(top)
         case Operation("*", operands):
@@ -220,6 +222,14 @@ def _count_fractions(formula: Expression) -> int:
     return sum(
         any(divides and has_variable(factor) for factor, divides in list_factors(term))
         for term in list_terms(drop_sign(formula))
+    )
+
+
+def _divides_by_sum(formula: Expression) -> bool:
+    return any(
+        divides and is_sum(take_base(factor))
+        for term in list_terms(drop_sign(formula))
+        for factor, divides in list_factors(term)
     )
 
 

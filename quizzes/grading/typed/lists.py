@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
 
-from quizzes.grading.typed.errors import NotRead, Unreadable
+from quizzes.grading.typed.errors import Ambiguous, NotRead, Unreadable
 from quizzes.grading.typed.numbers import read_number
 from quizzes.grading.typed.spelling import MAX_LENGTH
 
@@ -38,7 +38,11 @@ _WRAPPINGS = [
 _OPENING = re.compile(rf"(?<![\w.]){_CALL}|\\begin|\[|\((?=\s*(?:\(|\\begin)|[^()]*(?:, |;))")
 _NAME_OF_WHOLE = re.compile(r"(?!\d)[^=≈:;,\[]{1,40}[=≈:]\s*")
 _TRANSPOSED = re.compile(r"(?<=[)\]}])(?: ?\^ ?\{?(?:[Tt⊤]|\\top|\\mathsf\{T\})\}?|[ᵀ'′]|\.T)$")
-_DIVIDED = re.compile(r"(?<=[\]}]) ?/ ?(\d[\d.]{0,20})$")
+_SCALED = re.compile(r"(?<=[)\]}]) ?([*/]) ?((?:sqrt|√)?\(?[\d.]+\)?)$")
+_PLUS_OR_MINUS = re.compile(r"(?<=[\d)}]) ?[-+−]")
+_SIGNED_RUN = re.compile(r"[-−]?[\d./]+(?: +[-−][\d./]+)+")
+# R numbers each line that it prints.
+_R_INDEX = re.compile(r"^ *\[\d+\] +(?=[-\d])", re.MULTILINE)
 _ROW_IN_BRACKETS = re.compile(r"[(\[{].*[)\]}]", re.DOTALL)
 _LINE_END, _SEMICOLON = re.compile(r"\n\s*"), re.compile(";")
 _BETWEEN_ROWS = re.compile(r"[,;\s]+|(?<=\])(?=\[)")
@@ -53,13 +57,20 @@ class _Whole:
 
     body: str
     factor: str = ""
-    divisor: str = ""
+    # What follows it, such as /(5).
+    scaling: str = ""
     transposed: bool = False
 
-    def scale(self, item: str) -> str:
+    def complete(self, item: str) -> str:
+        """Return an item with the whole's factor worked in."""
+        if _SIGNED_RUN.fullmatch(item := item.strip()):
+            raise Ambiguous(
+                f"{item[:40]} could be several values, or a difference. Check how many are asked "
+                "for, and put a space on each side of a minus sign that subtracts."
+            )
         if self.factor:
             item = f"({self.factor})*({item})"
-        return f"({item})/{self.divisor}" if self.divisor else item
+        return f"({item}){self.scaling}" if self.scaling else item
 
 
 def split_list(text: str, length: int) -> list[str]:
@@ -71,7 +82,7 @@ def split_list(text: str, length: int) -> list[str]:
         raise Unreadable(f"That is a matrix. Give {length} values, in one row or one column.")
     elif len(items := [item for row in rows for item in row]) != length:
         raise Unreadable(f"That has {_count(len(items), 'value')}. Give {length} values.")
-    return [whole.scale(item) for item in items]
+    return [whole.complete(item) for item in items]
 
 
 def split_matrix(text: str, height: int, width: int) -> list[list[str]]:
@@ -82,7 +93,7 @@ def split_matrix(text: str, height: int, width: int) -> list[list[str]]:
     if whole.transposed and len(set(map(len, rows))) == 1:
         rows = [list(column) for column in zip(*rows, strict=True)]
     check_rows(rows, height, width)
-    return [[whole.scale(item) for item in row] for row in rows]
+    return [[whole.complete(item) for item in row] for row in rows]
 
 
 def check_rows(rows: Sequence[Sized], height: int, width: int) -> None:
@@ -111,6 +122,8 @@ def _find_whole(text: str, entries: int) -> _Whole:
     if not (text := text.strip()):
         raise Unreadable("This is empty. Type an answer.")
     text = text.translate(_MARKS)
+    if _R_INDEX.match(text) and text.startswith("[1]"):
+        text = _R_INDEX.sub("", text)
     if maths := _MATHS.fullmatch(text.removesuffix(".")):
         text = maths[maths.lastindex or 0].strip()
     text = _TEX_ROW_END.sub(_ROW_END, text)
@@ -122,19 +135,32 @@ def _find_whole(text: str, entries: int) -> _Whole:
         text = _LABEL.sub("", text).removesuffix(".").strip()
     name = _NAME_OF_WHOLE.match(text)
     body, transposed = _TRANSPOSED.subn("", text[name.end() :] if name else text)
-    factor = divisor = ""
-    if divided := _DIVIDED.search(body):
-        body, divisor = body[: divided.start()], divided[1]
-    if (opening := _OPENING.search(body[:MAX_LENGTH])) and opening.start():
-        before = body[: opening.start()].strip().removesuffix(r"\cdot").removesuffix(r"\times")
-        before = "-1" if before in ("-", "−") else before.rstrip("*×· ")
-        with suppress(NotRead):
-            read_number(before)
-            body, factor = body[opening.start() :], before
+    factor, body = _take_factor(body)
+    scaling = ""
+    if (after := _SCALED.search(body[-MAX_LENGTH:])) and _is_one_factor(after[2]):
+        body, scaling = body.removesuffix(after[0]), f"{after[1]}({after[2]})"
     if _unwrap(body) == body and not _ENVIRONMENT.fullmatch(body):
         # Those belonged to the first and last items, as in `w = 1; b = [2]/3`.
         return _Whole(text)
-    return _Whole(body, factor, divisor, bool(transposed))
+    return _Whole(body, factor, scaling, bool(transposed))
+
+
+def _take_factor(text: str) -> tuple[str, str]:
+    """Cut `1/5 [[1, 2], [3, 4]]` in two."""
+    if (opening := _OPENING.search(text[:MAX_LENGTH])) and opening.start():
+        before = text[: opening.start()].strip().removesuffix(r"\cdot").removesuffix(r"\times")
+        before = "-1" if before in ("-", "−") else before.rstrip("*×· ")
+        if _is_one_factor(before):
+            return before, text[opening.start() :]
+    return "", text
+
+
+def _is_one_factor(text: str) -> bool:
+    try:
+        read_number(text)
+    except NotRead:
+        return False
+    return len(_split_outside_brackets(text, _PLUS_OR_MINUS)) == 1
 
 
 def _unwrap(text: str) -> str:
@@ -167,6 +193,11 @@ def _split_rows(text: str, height: int, width: int) -> list[list[str]]:
         rows = _split_outside_brackets(body, _LINE_END)
         if len(rows) != height and ";" in body:
             rows = _split_outside_brackets(body, _SEMICOLON)
+        if len(rows) == 1 < height and (_OPENING.search(body[:MAX_LENGTH]) or "&" in body):
+            raise Unreadable(
+                "That can't be read as a matrix. Check its brackets, work out any operation, and "
+                "write it like [[1, 2], [3, 4]]."
+            )
         if len(rows) == 1 < height:
             raise Unreadable(
                 f"That is one row. Give {height} rows of {_count(width, 'value')}, with a "

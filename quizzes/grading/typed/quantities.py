@@ -37,6 +37,8 @@ def read_quantity(text: str) -> tuple[Reading, str]:
         raise Ambiguous(f"Write the whole amount in figures, as in {currency}5000.")
     if unit := currency + (" " if currency and unit else "") + unit:
         read_unit(unit)
+    if unit and re.search(r"\d ?e$", number):
+        raise Ambiguous("That e could be Euler's number, or lack its exponent. Use * or add one.")
     if len(re.findall(r"\d+", number)) == 2:
         refuse_raised_point(text)
     try:

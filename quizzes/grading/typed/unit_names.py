@@ -190,7 +190,6 @@ ABBREVIATIONS = {
     "kNm": "kN m",
     "kgm": "kg m",
     "kgms": "kg m s",
-    "kms": "km s",
     "bps": "bit/s",
     **{f"{prefix}bps": f"{prefix}bit/s" for prefix in "kMG"},
 }
@@ -199,6 +198,7 @@ SECOND_MEANINGS = {
     "C": "°C",
     "F": "°F",
     "ms": "m s",
+    "kms": "km s",
     "lb": "lbf",
     "oz": "fl_oz",
 }
@@ -206,12 +206,15 @@ SECOND_MEANINGS = {
 LOOK_ALIKES = {
     "m": ("min", "month", "mi"),
     "M": ("m",),
+    "ms": ("m",),
     "S": ("s",),
     "H": ("h",),
     "mS": ("ms",),
     "nm": ("N m", "nmi"),
     "kt": ("kn",),
     "°": ("°C", "°F"),
+    "°C": ("C",),
+    "°F": ("F",),
     "lb": ("£",),
     "pp": ("%",),
     "%": ("pp",),
@@ -264,5 +267,5 @@ def _list_names() -> tuple[dict[str, NamedUnit], dict[str, NamedUnit]]:
     for years, names in _MANY_YEARS.items():
         unit = NamedUnit("year", names[0], Fraction(years))
         words.update(dict.fromkeys(names, unit))
-    symbols |= {"Km": symbols["km"], "KM": symbols["km"], "KB": symbols["kB"]}
+    symbols |= dict.fromkeys(["Km", "KM", "kms"], symbols["km"]) | {"KB": symbols["kB"]}
     return symbols, words

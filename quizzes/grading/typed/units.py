@@ -109,7 +109,10 @@ def list_look_alikes(text: str) -> Iterator[tuple[str, str, Unit]]:
 
 
 def _check_unit(text: str) -> str:
-    read_unit(text)
+    usual, other = list_meanings(text)
+    # A learner's unit is settled by the key's, but nothing settles the key's own.
+    if len(usual.factors) != len(other.factors) and re.search(r"ms ?[-^]", _simplify(text)):
+        raise ValueError(f"that could be {usual} or {other}. Write the one that you mean.")
     return text
 
 

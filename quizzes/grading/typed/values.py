@@ -15,11 +15,14 @@ from quizzes.grading.typed.units import MAX_UNIT_LENGTH, read_unit
 MAX_ENTRIES_ASKED = 100
 # Room for a float as Python prints it. The whole may be MAX_LENGTH longer.
 LENGTH_PER_ENTRY = 50
+# In all the entries that are more than a decimal. Only these take time to read.
+MAX_WORKING_LENGTH = 2000
 
 Shape = tuple[int, ...]
 # One text, or a text for each entry.
 Texts = str | Sequence[str] | Sequence[Sequence[str]]
 
+_DECIMAL = re.compile(r"(?:np\.float\d\d\()?-?[\d.]+(?:e[-+]?\d+)?\)?")
 _STARTS_WRAPPED = re.compile(r"[^\[(]*\[|[^\d]*(?:\(|\\begin)")
 _END_OF_WRAPPING = re.compile(r"\\end\{\w+\}(?:\\right[)\]])?|[)\]]")
 
@@ -39,6 +42,9 @@ class Entry:
 def read_entries(typed: Texts, shape: Shape, *, with_unit: bool = False) -> list[Entry]:
     """Return the entries row by row, or raise NotRead saying which is at fault."""
     texts, shared_unit = _split(typed, shape, with_unit)
+    working = sum(len(text) for text in texts if not _DECIMAL.fullmatch(text))
+    if shape and working > MAX_WORKING_LENGTH:
+        raise Unreadable("That has too much arithmetic in it. Work the values out first.")
     entries = []
     for at, text in enumerate(texts):
         try:

@@ -42,6 +42,9 @@ CASES = [
     ("factored", "x e^x (x + 2)", ["exp(x)(2 + x)x"], ["e^x (x^2 + 2x)", "x(x e^x + 2e^x)"]),
     ("factored", "(x-y)(x+y)(x^2+y^2)", [], ["(x^2-y^2)(x^2+y^2)"]),
     ("factored", "x/((x-2)(x+2))", ["x/(x-2)/(x+2)"], ["x/(x^2-4)"]),
+    ("factored", "x sqrt(x^2 - 1)", ["x(x^2 - 1)^(1/2)", "x sqrt(x^2-1) (x-x)^0"], []),
+    ("simplified", "(x + 1)/x^2", ["1/x + 1/x^2", "x^-1 + x^-2"], []),
+    ("simplified", "(x^2 + 1)/(2x)", ["(x + 1/x)/2", "x/2 + 1/(2x)"], []),
     ("factored", "x^2 + 1", ["1 + x^2"], []),
     (
         "simplified",

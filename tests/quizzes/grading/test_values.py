@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from pydantic import TypeAdapter
 
 from quizzes.grading import conversion
 from quizzes.grading.fields import read_exact
@@ -14,7 +15,7 @@ from quizzes.grading.marking_values import ValueMistake, mark_value, write_answe
 from quizzes.grading.precision import Precision
 from quizzes.grading.results import AskAgain, Malformed
 from quizzes.grading.typed import unit_names
-from quizzes.grading.typed.units import read_unit
+from quizzes.grading.typed.units import UnitText, read_unit
 
 
 def exact(value):
@@ -72,7 +73,13 @@ def test_a_single_row_or_column_may_be_typed_as_a_list(key, typed):
     "typed",
     [
         *("[[1], [2], [30]]", "[[1, 2, 30]]", "(1, 2, 30)^T", "[[ 1.]\n [ 2.]\n [30.]]"),
-        *(r"\begin{pmatrix}1\\2\\30\end{pmatrix}", "2 (0.5, 1, 15)", [[1], [2], [30]]),
+        *(
+            r"\begin{pmatrix}1\\2\\30\end{pmatrix}",
+            "2 (0.5, 1, 15)",
+            "[1]  1  2\n[3] 30",
+            "(2, 4, 60)/sqrt(4)",
+            [[1], [2], [30]],
+        ),
     ],
 )
 def test_a_list_may_be_typed_as_a_row_or_column(typed):
@@ -93,6 +100,10 @@ def test_numpy_may_wrap_its_rows_and_use_exponents():
         ("[[1, 2, 3], [4, 5, 6]]", SQUARE, "Row 1 has 3 values"),
         ("1,2,-3; 4,5,-6", SQUARE, "Row 1 has 3 values"),
         ("1 2; 3", SQUARE, "Row 2 has 1 value."),
+        ("[[1, 2], [3, 4]]^-1", SQUARE, "work out any operation"),
+        ("1 + 1 [[1, 2], [3, 4]]", SQUARE, "work out any operation"),
+        ("2^3*" * 30 + "1 [" + "1 " * 20 + "]", [1] * 20, "too much arithmetic"),
+        ("[1 -2; 3 -4]", [[-1], [-1]], "ambiguous: 1 -2 could be several values"),
         ("5", SQUARE, "Give 2 rows"),
         ([1, 2, 3, 4], SQUARE, "That has 1 row"),
         ([[1, 2], [3, ""]], SQUARE, "Row 2, column 2: This is empty"),
@@ -159,6 +170,9 @@ def test_no_matrix_stalls_the_reader(piece, unit):
         (20, "°C", ["20°C", "20 ℃", "293.15 K", "293 K", "68 degrees Fahrenheit", "20 C", "68F"]),
         (20, "degC", [r"20^\circ C", r"20^{\circ}\mathrm{C}", "20 deg C", "20 celsius", "20 ° C"]),
         (0, "°C", ["32 °F", "273.15 K"]),
+        (72, "/min", ["72 beats/min"]),
+        (52, "week", ["1 year"]),
+        (5, "km", ["5 kms"]),
         (5, "Δ°C", ["5 K", "5 °C", "9 °F"]),
         (5, "°C/min", ["5 K/min", "540 °F/h"]),
         ("12.5", "%", ["12.5%", "12.5 per cent", "12.5 percent", r"12.5\%", "125‰"]),
@@ -196,6 +210,10 @@ def test_any_convertible_unit_will_do(key, unit, answers):
         ("5 kg", 5, "m", "wrong"),
         ("5 Mm", 5, "mm", "wrong"),
         ("20 K", 20, "°C", "wrong"),
+        ("1 year", 360, "day", "too_coarse"),
+        ("1.000 year", 360, "day", "wrong"),
+        ("5 samples/s", 5, "examples/s", "ambiguous: Name what is counted"),
+        ("2 e/s", 2, "A", "ambiguous"),
         ("5 bit", 5, "rad", "wrong"),
         ("5 €", 5, "$", "wrong"),
         ("5 m", 5, "min", "ambiguous: m is another unit than min"),
@@ -229,6 +247,12 @@ def test_a_tolerance_is_in_the_authors_unit_and_a_mistake_is_found_in_any():
     assert outcome("5°", "pi/36", "rad", figures="exact") == "right"
     mistakes = [ValueMistake("third", Fraction(1, 3), "Not {yours}.")]
     assert mark("33.3 cm", 1, "m", mistakes).feedback == "Not 33.3 cm."
+
+
+@pytest.mark.parametrize(("unit", "message"), [("ms^-1", "/ms or m/s"), ("cm/yaer", "“yaer”")])
+def test_an_authors_unit_has_to_be_known_and_clear(unit, message):
+    with pytest.raises(ValueError, match=message):
+        TypeAdapter(UnitText).validate_python(unit)
 
 
 def test_every_unit_is_known_to_pint_and_reads_back_as_it_is_written():
