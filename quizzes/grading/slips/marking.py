@@ -80,20 +80,24 @@ class SlipMarker(StepMarker):
     def _find(
         self, name: str, typed: ReadValue, precision: Precision, mistakes: Iterable[KnownMistake]
     ) -> list[_Found]:
+        key, finder = self.draw.value(name), self._finder
+        may_be_slip = ALL not in finder.slips_off and _is_plainly_off(typed, key, precision)
+        mistakes = list(mistakes)
+        if not (may_be_slip or mistakes or finder.mistakes):
+            return []
         sources = self.draw.plan.sources[name]
         as_typed, unrounded = (
             tuple(item for item in values.items() if item[0] in sources)
             for values in (self._typed, self._unrounded)
         )
         owns = [unrounded] if as_typed == unrounded else [unrounded, as_typed]
-        foreseen = [item for own in owns for item in self._finder.carry_foreseen(name, own)]
-        key = self.draw.value(name)
+        foreseen = [item for own in owns for item in finder.carry_foreseen(name, own)]
         fitting = [
             _Found(item.code, item.value, item.feedback_html)
             for item in (*mistakes, *foreseen)
             if fits_mistake(typed, item.value, key, precision)
         ]
-        if fitting or ALL in self._finder.slips_off or not _is_plainly_off(typed, key, precision):
+        if fitting or not may_be_slip:
             return fitting
         return self._find_slips(name, WrongAnswer(typed.readings), owns, as_typed)
 

@@ -10,12 +10,14 @@ from html import escape
 
 from courses.markup.maths import typeset
 from courses.markup.tex.tokens import TexError
-from quizzes.grading.figures import FIGURES_SHOWN, write_rounded
+from quizzes.grading.figures import FIGURES_SHOWN
 from quizzes.grading.precision import Fit, Precision, Target
 from quizzes.grading.slips.substituting import (
     MOST_FIGURES,
+    find_fractions,
     is_in_full,
     list_numbers,
+    round_value,
     substitute_numbers,
     unfold,
 )
@@ -28,7 +30,7 @@ from quizzes.grading.steps.settings import StepSettings
 from quizzes.grading.steps.showing import write_name_tex, write_value
 from quizzes.grading.steps.tex import write_in_numbers, write_in_symbols
 from quizzes.grading.steps.values import Value, describe_shape, find_shape, list_entries
-from quizzes.grading.typed.expressions import Expression, Name, Number, Operation
+from quizzes.grading.typed.expressions import Expression, Name, Operation
 from quizzes.grading.typed.numbers import Reading
 from quizzes.grading.typed.units import read_unit
 from quizzes.grading.typed.values import MAX_ENTRIES_ASKED
@@ -37,6 +39,7 @@ from quizzes.grading.typed.values import MAX_ENTRIES_ASKED
 _LONGEST_LINE = 30
 _LONGEST_STAGE_TEX = 1100
 _MOST_ENTRIES_TYPESET = 36
+_SIGNS = {True: "=", False: r"\approx"}
 
 
 def write_solution(
@@ -81,34 +84,49 @@ def _write_step(
     name: str, draw: Draw, figures: Counter[str], precision: Precision | None, unit: str | None
 ) -> str:
     step, value = draw.plan.steps[name], draw.value(name)
-    result = _round_for_showing(value, max(figures[name], FIGURES_SHOWN), precision)
+    results = _list_results(value, draw, max(figures[name], FIGURES_SHOWN), precision)
     unfolded = unfold(step.tree)
     # The formula of a dot product says no more than its numbers do.
     formulas = [step.tree] if "dot" in list_operators(step.tree) else [step.tree, unfolded]
     stages = [("=", write_in_symbols(tree, draw)) for tree in formulas]
-    is_exact = is_in_full(result, value)
-    if numbers := substitute_numbers(unfolded, draw, result):
+    numbers = substitute_numbers(unfolded, draw, results[-1])
+    is_exact = numbers is None or numbers.is_exact
+    if numbers:
         figures |= Counter(dict.fromkeys(step.names, numbers.figures))
-        is_exact &= numbers.is_exact
-        sign = "=" if numbers.is_exact else r"\approx"
-        stages.append((sign, write_in_numbers(_stand_up(numbers.tree), draw)))
-    if isinstance(result, Number) and isinstance(result.value, Fraction):
-        stages.append(("=" if is_exact else r"\approx", write_in_symbols(result)))
-        result = Number(Decimal(write_rounded(result.value, max(figures[name], FIGURES_SHOWN))))
-        is_exact = False
+        stages.append((_SIGNS[is_exact], write_in_numbers(_stand_up(numbers.tree), draw)))
+    values = [
+        (_SIGNS[is_exact and is_in_full(result, value)], write_in_symbols(result))
+        for result in results
+    ]
+    stages = _drop_repeats([stage for stage in stages if stage[1] != values[-1][1]] + values[:-1])
     symbol = "" if name.startswith("_") else write_name_tex(name)
-    size, value_tex = len(list_entries(value)), write_in_symbols(result)
-    stages = [stage for stage in _drop_repeats(stages) if stage[1] != value_tex]
+    (sign, value_tex), size = values[-1], len(list_entries(value))
     unit_text = str(read_unit(unit)) if unit else ""
     if size <= _MOST_ENTRIES_TYPESET and len(value_tex) <= _LONGEST_STAGE_TEX:
         escaped = re.sub(r"[%$#&_]", r"\\\g<0>", unit_text)
         ending = rf"\ \text{{{escaped}}}" if unit else ""
-        return _lay_out(symbol, [*stages, ("=" if is_exact else r"\approx", value_tex + ending)])
+        return _lay_out(symbol, [*stages, (sign, value_tex + ending)])
     if size > MAX_ENTRIES_ASKED:
         words = describe_shape(find_shape(value))
     else:
-        words = f"{write_value(draw.evaluate(Calculation(result)), exact=True)} {unit_text}".strip()
-    return f"{_lay_out(symbol, stages)}\n<p>That comes to {escape(words)}.</p>"
+        words = f"{write_value(draw.evaluate(Calculation(results[-1])), exact=True)} {unit_text}"
+    return f"{_lay_out(symbol, stages)}\n<p>That comes to {escape(words.strip())}.</p>"
+
+
+def _list_results(
+    value: Value, draw: Draw, figures: int, precision: Precision | None
+) -> list[Expression]:
+    """Return the value as fractions, in decimals, or both. An asked one has to earn its mark."""
+    exact = find_fractions(value, draw)
+    for enough in range(figures, MOST_FIGURES):
+        rounded = round_value(value, enough)
+        if precision is None or _earns_mark(rounded, value, precision):
+            break
+    else:
+        exact, rounded = to_tree(value), round_value(value, figures)
+    if exact is None or not is_in_full(exact, value):
+        return [rounded]
+    return [exact] if isinstance(value, tuple) or is_in_full(rounded, value) else [exact, rounded]
 
 
 def _stand_up(tree: Expression) -> Expression:
@@ -142,17 +160,6 @@ def _write_test(name: str | None, condition: Calculation, draw: Draw, figures: C
     stages = [typeset(tex) for tex in dict.fromkeys(texs) if len(tex) <= _LONGEST_STAGE_TEX]
     subject = f"{typeset(write_name_tex(name))}: " if name else ""
     return f"<p>{subject}{' becomes '.join(stages) or 'The condition'}, which is {verdict}.</p>"
-
-
-def _round_for_showing(value: Value, fewest: int, precision: Precision | None) -> Expression:
-    """An asked value is shown to enough figures to earn its mark."""
-    for figures in range(fewest, MOST_FIGURES):
-        rounded = to_tree(value, exact=False, figures=figures)
-        if precision is None or _earns_mark(rounded, value, precision):
-            return rounded
-        if precision.figures == "exact" and is_in_full(exact := to_tree(value), value):
-            return exact
-    return to_tree(value, exact=False, figures=MOST_FIGURES)
 
 
 def _earns_mark(rounded: Expression, value: Value, precision: Precision) -> bool:

@@ -4,8 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 
-from quizzes.grading.figures import FIGURES_SHOWN, leading_place, unit
+from quizzes.grading.figures import FIGURES_SHOWN, leading_place, unit, write_rounded
 from quizzes.grading.slips.formulas import find_formula, put_in_arguments
 from quizzes.grading.slips.trees import SUM, call, is_call, join_chain, rewrite
 from quizzes.grading.slips.working import to_tree
@@ -14,6 +15,7 @@ from quizzes.grading.steps.evaluation import Calculation
 from quizzes.grading.steps.functions import NUMBER_FUNCTIONS
 from quizzes.grading.steps.language import is_condition
 from quizzes.grading.steps.plan import Draw
+from quizzes.grading.steps.showing import write_number
 from quizzes.grading.steps.values import Place, Value, list_entries, list_places, take_entry
 from quizzes.grading.typed.expressions import Expression, Name, Number, Operation, walk
 
@@ -22,6 +24,7 @@ _MOST_TERMS_WRITTEN = 10
 # Past this, each term of a total is shown by its value and not by its working.
 _MOST_PARTS_IN_A_TOTAL = 30
 _MOST_ENTRIES_PUT_IN = 16
+_MOST_GIVEN_READ = 30
 _LOGARITHMS = ("log2", "log10")
 # These read better as they are than by their formulas.
 _NEVER_UNFOLDED = ("median", "solve")
@@ -60,6 +63,25 @@ def substitute_numbers(tree: Expression, draw: Draw, shown: Expression) -> Subst
         if substituter.is_exact or _leads_to(numbers, shown, draw, is_condition(tree)):
             return Substitution(numbers, figures, substituter.is_exact)
     return None
+
+
+def round_value(value: Value, figures: int) -> Expression:
+    """Return it in decimals. A short one is left in full."""
+
+    def write(number: Fraction) -> str:
+        text = write_number(number, figures=figures)
+        return write_rounded(number, figures) if "/" in text else text
+
+    return to_tree(value, write)
+
+
+def find_fractions(value: Value, draw: Draw) -> Expression | None:
+    """Return it exactly, if that is short. Nobody who is given decimals works in fractions."""
+    given = (entry for item in draw.given.values() for entry in list_entries(item))
+    if any("." in write_number(entry, exact=True) for entry in islice(given, _MOST_GIVEN_READ)):
+        return None
+    tree = to_tree(value, write_number)
+    return tree if is_in_full(tree, value) else None
 
 
 def list_numbers(tree: Expression) -> list[Decimal | Fraction]:
@@ -127,7 +149,8 @@ class _Substituter:
             node.operands[0] if isinstance(node, Operation) and is_call(node, "index") else node
         )
         is_given = isinstance(source, Name) and source.name in self.draw.given
-        written = to_tree(value, exact=is_given, figures=self.figures)
+        written = to_tree(value) if is_given else find_fractions(value, self.draw)
+        written = written or round_value(value, self.figures)
         self.is_exact &= is_in_full(written, value)
         return written
 
