@@ -9,6 +9,7 @@ from courses.markup.html import fill_question_slots
 from feedback.models import Report
 from quizzes.lessons import Block
 from quizzes.models import Edit, Placement, QuestionRevision
+from quizzes.variants import write_first_prompt
 
 
 def walk_blocks(blocks: Sequence[Block]) -> Iterator[Block]:
@@ -24,7 +25,7 @@ def draw_block(report: Report) -> str | None:
         return None
     placements = report.revision.placements.select_related("question_revision")
     prompts = {
-        placement.position: wording.prompt_html
+        placement.position: write_first_prompt(wording)
         for placement in placements
         if (wording := _find_wording(placement, report))
     }

@@ -21,6 +21,7 @@ from quizzes.grading.pools import pick_variant
 from quizzes.grading.posing import PosedVariant, QuestionTexts
 from quizzes.grading.responses import CheckedResponse
 from quizzes.grading.results import Marking
+from quizzes.grading.templates import fill_html
 from quizzes.models import Answer, Question, QuestionRevision, Variant
 
 _MOST_CACHED_VARIANTS = 2000
@@ -140,6 +141,14 @@ def show_for_review(learner_id: int, reviews: Mapping[int, int]) -> dict[int, Sh
 def load_kind(revision: QuestionRevision) -> Kind:
     """Return a revision's settings as they are stored, with {{name}} still in their texts."""
     return KINDS[revision.kind].model_validate(revision.settings)
+
+
+def write_first_prompt(revision: QuestionRevision) -> str:
+    """Return the author's prompt with the numbers that the lesson shows."""
+    if "{{" not in revision.prompt_html:
+        return revision.prompt_html
+    numbers = KINDS[revision.kind].read_numbers(revision.settings)
+    return fill_html(revision.prompt_html, numbers.draw)
 
 
 @dataclass(frozen=True)

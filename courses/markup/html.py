@@ -61,9 +61,14 @@ def sanitise(untrusted: str) -> str:
     return _CLEANER.clean(untrusted)
 
 
+def restore_tex(trusted: str) -> str:
+    """Return our own HTML with each formula as its TeX, which no new typesetter changes."""
+    return _FORMULA.sub(r"\1", trusted)
+
+
 def to_plain_text(trusted: str) -> str:
     """Return our own HTML as one line of text, with each formula as its TeX."""
-    text = nh3.clean(_FORMULA.sub(r"\1", trusted), tags=set())
+    text = nh3.clean(restore_tex(trusted), tags=set())
     return " ".join(html.unescape(text).split())
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import model_validator
 
 from courses.digest import digest_of
+from courses.markup.html import restore_tex
 from quizzes.grading.display import Option
 from quizzes.grading.fields import Html, Settings, Slug
 
@@ -35,7 +36,7 @@ def make_option(html: str) -> Option:
     An author's keys, or hashes of them, would give a, b, c away. And this key stays the same when
     the answer is corrected, so old responses can be marked again.
     """
-    return Option(digest_of(html)[:12], html)
+    return Option(digest_of(restore_tex(html))[:12], html)
 
 
 def shuffle_options(
