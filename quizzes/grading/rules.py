@@ -15,7 +15,7 @@ from quizzes.grading.typed.numbers import Reading
 from quizzes.grading.working.early_rounding import is_rounded_early
 from quizzes.grading.working.follow_through import OwnWork
 
-_FOLLOWS_THROUGH = "This follows correctly from your earlier answer. Fix that one, then redo this."
+FOLLOWS_THROUGH = "This follows correctly from your earlier answer. Fix that one, then redo this."
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def _apply_rules(
     if any(right for how, _, right in fits if how in (Fit.EXACT, Fit.CLOSE)) and fit is Fit.MISS:
         return PartMark(Verdict.RIGHT, reading.read_as), list(followed)
     if followed:
-        mark = mark_with_feedback(Verdict.FOLLOW_THROUGH, reading.read_as, _FOLLOWS_THROUGH)
+        mark = mark_with_feedback(Verdict.FOLLOW_THROUGH, reading.read_as, FOLLOWS_THROUGH)
         return mark, list(followed)
     if any(how is Fit.COARSE for how, _, _ in fits):
         raise ask_again("too_coarse", precision.explain_too_coarse(reading))

@@ -23,6 +23,9 @@ SETTINGS = {
     "several": f"kind: choice\nmultiple: true\n{_CHOICES}",
     "order": f"kind: order\n{_ITEMS}\ndistractors: [Guess]",
     "match": f"kind: match\n{_PAIRS}\ndistractors: [$x^3$]",
+    "parts": "kind: parts\ngiven: {a: 3}\nsteps: {square: a^2 * identity(2)}\n"
+    f"ask: [square, {{name: one, kind: choice, {_CHOICES}}}, "
+    f"{{name: pairs, kind: match, {_PAIRS}}}, {{name: fit, kind: least_squares, {FOUR_POINTS}}}]",
     "recall": "kind: recall",
     "rated": "kind: explain",
     "ticked": "kind: explain\nrubric: [{key: squares, text: Squares}]",

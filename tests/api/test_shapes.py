@@ -102,8 +102,12 @@ def test_an_unknown_block_type_needs_only_its_html_but_a_known_one_needs_its_fie
 def test_a_question_fits_its_own_kind_only(schema, everything):
     assert not fits(schema, "Question", everything["descent"] | {"kind": "least_squares"})
     assert not fits(schema, "Question", everything["line"] | {"kind": "number"})
-    for response in ({"choice": "a"}, {"rating": "fine"}, {"slop": "1"}, {"value": None}):
-        assert not fits(schema, "Response", response)
+    assert not fits(schema, "Response", {"value": None})
+    # An author may give a part any name.
+    members = [item["$ref"] for item in schema["components"]["schemas"]["Response"]["anyOf"]]
+    names = [member.rpartition("/")[2] for member in members]
+    for response in ({"choice": "a"}, {"rating": "fine"}, {"slop": "1"}):
+        assert [name for name in names if fits(schema, name, response)] == ["PartsResponse"]
 
 
 def test_a_response_fits_the_component_that_its_question_names(schema, everything):

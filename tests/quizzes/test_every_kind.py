@@ -105,6 +105,14 @@ SAMPLES = {
         ("Sum}, {key: step2, text: Square", "Square}, {key: step2, text: Sum"),
         ("Root", "Halve"),
     ),
+    "parts": Sample(
+        "given: {a: 31.41}\nsteps: {twice: 2 * a}\n"
+        "ask: [twice, {name: word, kind: text, answer: ordinate}]",
+        ["31.41", "62.82", "ordinate"],
+        lambda shown: {"twice": "94.23", "word": "ordinate"},
+        ("2 * a", "3 * a"),
+        ("name: word", "name: term"),
+    ),
     "recall": Sample("", [], lambda shown: {"rating": "again"}, None, None),
     "text": Sample(
         "answer: ordinate", ["ordinate"], lambda shown: {"text": "gap"}, ("ordinate", "gap"), None

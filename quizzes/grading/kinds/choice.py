@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import compress
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
@@ -30,10 +31,11 @@ from quizzes.grading.results import (
     Verdict,
 )
 from quizzes.grading.roles import DATA, KEY, WORDING
-from quizzes.grading.rules import mark_with_feedback
+from quizzes.grading.rules import FOLLOWS_THROUGH, mark_with_feedback
 from quizzes.grading.shuffling import draw_reshuffles
 from quizzes.grading.steps.errors import BadExpression
 from quizzes.grading.steps.evaluation import Calculation
+from quizzes.grading.steps.marking import StepMarker
 from quizzes.grading.steps.plan import Draw
 from quizzes.grading.templates import find_same_texts
 
@@ -82,7 +84,6 @@ class ChoiceKind(Kind):
 
     @cached_property
     def conditions(self) -> Sequence[Calculation | bool]:
-        """When each choice is right."""
         return list(map(self._read_condition, self.choices))
 
     @cached_property
@@ -114,6 +115,21 @@ class ChoiceKind(Kind):
             feedback = chosen[0].feedback
             part = mark_with_feedback(verdict, read_as, feedback and f"<div>{feedback}</div>")
         return Marking({"choice": part}, min(max(score, Fraction(0)), Fraction(1)), correct)
+
+    def mark_along(self, response: CheckedResponse, marker: StepMarker, step: str) -> Marking:
+        marking = self.mark_checked(response)
+        if marking.correct:
+            return marking
+        ticked = [choice.key in response["choice"] for choice in self.choices]
+        conditions = self.conditions
+        if not self.multiple:
+            conditions, ticked = list(compress(conditions, ticked)), [True]
+        verdict = marker.judge_choice(conditions, ticked)
+        if verdict is Verdict.WRONG:
+            return marking
+        feedback = FOLLOWS_THROUGH if verdict is Verdict.FOLLOW_THROUGH else None
+        mark = mark_with_feedback(verdict, marking.parts["choice"].read_as, feedback)
+        return Marking.add_up({"choice": mark})
 
     def model_response(self) -> Response:
         return {"choice": self.right_keys[: None if self.multiple else 1]}

@@ -1,46 +1,55 @@
 """A question with one answer: a number, a list or a matrix, given or worked out from steps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import cached_property
 from html import escape
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from quizzes.grading.answer_keys import KeyEntry, NamedMistake, compare_numbers
-from quizzes.grading.display import Part, QuestionDisplay
+from quizzes.grading.asked_steps import AskedSteps
+from quizzes.grading.display import QuestionDisplay
 from quizzes.grading.fields import Foreseen, SettingError, Text
-from quizzes.grading.figures import write_for_solution
 from quizzes.grading.kinds.others import Other, WithOthers, list_to_try
 from quizzes.grading.marking_values import (
-    ReadValue,
+    VALUE_INPUTS,
     TypedValue,
     ValueMistake,
     check_askable,
+    describe_box,
     mark_value,
     read_value,
     write_answer,
+    write_solved,
 )
 from quizzes.grading.named_numbers import Worked, allow_names, allow_names_in_answers
 from quizzes.grading.precision import Fit, Precision, Target
 from quizzes.grading.responses import CheckedResponse, Response, ResponseModel
-from quizzes.grading.results import AskAgain, Marking, PartMark
+from quizzes.grading.results import AskAgain, Marking
 from quizzes.grading.roles import KEY, WORDING
+from quizzes.grading.slips.settings import ForeseenSlip, SlipsOff, check_slip_settings
 from quizzes.grading.steps.filling import fill_plain
 from quizzes.grading.steps.marking import StepMarker
-from quizzes.grading.steps.plan import Draw, Plan
+from quizzes.grading.steps.plan import Draw
 from quizzes.grading.steps.settings import StepSettings
-from quizzes.grading.steps.values import Value, find_shape, list_entries
+from quizzes.grading.steps.values import Value, describe_shape, find_shape, list_entries
 from quizzes.grading.typed.numbers import Reading
 from quizzes.grading.typed.units import UnitText
-
-# The step that an `answer` such as s / sqrt(n) becomes. No name of an author's starts like this.
-_ANSWER = "_answer"
 
 
 class WrongAnswer(Foreseen):
     answer: Worked
+
+
+def _read_mistake(written: object, info: ValidationInfo) -> WrongAnswer | ForeseenSlip:
+    model = ForeseenSlip if isinstance(written, dict) and "step" in written else WrongAnswer
+    return model.model_validate(written, context=info.context)
+
+
+_Mistake = Annotated[WrongAnswer | ForeseenSlip, BeforeValidator(_read_mistake)]
 
 
 class OtherNumber(Precision, Other):
@@ -53,13 +62,14 @@ class NumberResponse(ResponseModel):
 
 class NumberKind(Precision, WithOthers):
     response_models = (NumberResponse,)
-    inputs = ("number",)
+    inputs = VALUE_INPUTS
 
     answer: Annotated[Worked, KEY]
     # Where the answer is a step, these and the precision are that step's unless they are given.
     label: Annotated[Text, WORDING] = "Answer"
     unit: Annotated[UnitText | None, KEY] = None
-    mistakes: Annotated[tuple[WrongAnswer, ...], WORDING] = ()
+    mistakes: Annotated[tuple[_Mistake, ...], WORDING] = ()
+    slips_off: Annotated[SlipsOff, WORDING] = ()
     others: Annotated[tuple[OtherNumber, ...], Field(max_length=100), KEY, WORDING] = ()
 
     @field_validator("answer", "mistakes", "others", mode="before")
@@ -70,9 +80,13 @@ class NumberKind(Precision, WithOthers):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        for item in self.mistakes:
+        for _, item in self._wrong_answers:
             self.read_expression(item.answer, "mistakes")
         self.check_draw(self.draw)
+        check_slip_settings(self.draw, self._slips, self.slips_off)
+        shape = find_shape(self._key)
+        if any(find_shape(item.value) != shape for item in self._list_foreseen()):
+            raise SettingError("mistakes", f"each should be {describe_shape(shape)}, like the key.")
         return self
 
     def check_draw(self, draw: Draw) -> None:
@@ -85,68 +99,97 @@ class NumberKind(Precision, WithOthers):
         if (first := self._find_other(exact, key, draw)) and first.score < 1:
             raise ValueError("one of `others` comes first and takes the key's own marks away.")
 
+    def make_clash_counter(self) -> Callable[[Draw], int] | None:
+        return self._steps.make_clash_counter()
+
     def show(self, seed: str) -> QuestionDisplay:
-        precision = self._precision.state_precision()
-        return QuestionDisplay([Part("value", self._label, "number", precision)])
+        box = describe_box("value", self._label, self._key, self._precision, self._unit)
+        return QuestionDisplay([box])
+
+    @cached_property
+    def asked_step(self) -> StepSettings | None:
+        if not isinstance(self.answer, str):
+            return None
+        return StepSettings.model_construct(
+            expression=self.answer.strip(),
+            label=self._own_label,
+            unit=self._unit,
+            figures=self._precision.figures,
+            tolerance=self._precision.tolerance,
+        )
 
     def mark_checked(self, response: CheckedResponse) -> Marking:
-        typed = read_value("value", response["value"], self._key, self._precision, self._unit)
-        if not typed.wrong_unit and (
-            other := self._find_other(typed.readings, self._key, self.draw)
-        ):
+        if self.asked_step is None:
+            return self.mark_along(response, None, "")
+        return self.mark_along(response, self._steps.start_marking(), self._steps.names["value"])
+
+    def mark_along(
+        self, response: CheckedResponse, marker: StepMarker | None, step: str
+    ) -> Marking:
+        key, precision, unit = self._key, self._precision, self._unit
+        typed = read_value("value", response["value"], key, precision, unit)
+        other = None if typed.wrong_unit else self._find_other(typed.readings, key, self.draw)
+        mistakes = self._list_foreseen()
+        try:
+            if marker and step:
+                # Even one of `others` joins the learner's work, for later parts to follow from.
+                mark = marker.mark(step, typed, precision, mistakes, part="value", unit=unit)
+            else:
+                mark = mark_value("value", typed, key, precision, unit=unit, mistakes=mistakes)
+        except AskAgain:
+            if other is None:
+                raise
+        if other:
             return other.mark("value", typed.read_as)
-        return Marking.add_up({"value": self.add_feedback(self._judge(typed))})
+        return Marking.add_up({"value": self.add_feedback(mark)})
 
     def model_response(self) -> Response:
         return {"value": write_answer(self._key, self._unit)}
 
     def write_solution(self, response: Response | None) -> str:
-        return f"<p>{escape(self._label)}: <strong>{escape(self._shown_answer)}</strong></p>"
+        return self._solution
 
     def list_mistakes(self) -> list[NamedMistake]:
-        return [
+        own = (
             NamedMistake("", write_answer(item.value, self._unit), item.code, item.feedback_html)
             for item in self._list_foreseen()
-        ]
+        )
+        return [*own, *(replace(item, part="") for item in self._steps.list_mistakes("value"))]
 
     def agrees_with_key(self, key: KeyEntry, value: object) -> bool:
-        same = compare_numbers(write_answer(self._key), value)
+        """A value with no unit is in the key's."""
+        same = None
+        if isinstance(value, list) or not find_shape(self._key):
+            same = compare_numbers(write_answer(tuple(list_entries(self._key))), _flatten(value))
         return super().agrees_with_key(key, value) if same is None else same
 
-    def _judge(self, typed: ReadValue) -> PartMark:
-        precision, mistakes = self._precision, self._list_foreseen()
-        if not isinstance(self.answer, str):
-            return mark_value(
-                "value", typed, self._key, precision, unit=self._unit, mistakes=mistakes
-            )
-        marker = StepMarker(self._working)
-        return marker.mark(self._asked, typed, precision, mistakes, part="value", unit=self._unit)
-
     def _list_foreseen(self) -> Iterator[ValueMistake]:
-        for position, item in enumerate(self.mistakes, start=1):
+        for code, item in self._wrong_answers:
             # A mistake that has no value on these numbers can't be made on them.
             with suppress(SettingError):
-                yield ValueMistake(item.name(position), self.work_out(item.answer), item.feedback)
+                yield ValueMistake(code, self.work_out(item.answer), item.feedback)
 
     @cached_property
-    def _asked(self) -> str:
-        """The step whose value is the key, if the answer isn't simply given."""
-        name = str(self.answer).strip()
-        return name if name in self.steps else _ANSWER
+    def _wrong_answers(self) -> list[tuple[str, WrongAnswer]]:
+        numbered = enumerate(self.mistakes, start=1)
+        return [(item.name(at), item) for at, item in numbered if isinstance(item, WrongAnswer)]
 
     @cached_property
-    def _asked_plan(self) -> Plan:
-        if self._asked in self.steps:
-            return self.plan
-        return self.plan.add_step(_ANSWER, self.plan.read(str(self.answer)))
+    def _slips(self) -> list[ForeseenSlip]:
+        return [
+            item.model_copy(update={"code": item.name(at)})
+            for at, item in enumerate(self.mistakes, start=1)
+            if isinstance(item, ForeseenSlip)
+        ]
 
     @cached_property
-    def _working(self) -> Draw:
-        return self.draw if self._asked in self.steps else Draw(self._asked_plan, self.drawn)
+    def _steps(self) -> AskedSteps:
+        asked = {"value": self.asked_step} if self.asked_step else {}
+        return AskedSteps(self, asked, self._slips, self.slips_off, self.names_shown)
 
     @cached_property
     def _step(self) -> StepSettings | None:
-        return self.steps.get(self._asked)
+        return self.steps.get(self.answer.strip()) if isinstance(self.answer, str) else None
 
     @cached_property
     def _key(self) -> Value:
@@ -162,22 +205,26 @@ class NumberKind(Precision, WithOthers):
         return self.unit or (self._step.unit if self._step else None)
 
     @cached_property
+    def _own_label(self) -> str | None:
+        if "label" in self.model_fields_set:
+            return self.label
+        label = self._step.label if self._step else None
+        return label and fill_plain(label, self.draw)
+
+    @property
     def _label(self) -> str:
-        if self._step and self._step.label and "label" not in self.model_fields_set:
-            return fill_plain(self._step.label, self.draw)
-        return self.label
+        return self._own_label or self.label
 
     @cached_property
-    def _shown_answer(self) -> str:
+    def _solution(self) -> str:
         def is_right(text: str) -> bool:
             with suppress(AskAgain):
                 return self.mark({"value": text}).correct
             return False
 
-        text = write_for_solution(partial(write_answer, self._key, self._unit), is_right)
-        shown = read_value("value", text, self._key, self._precision, self._unit).readings
-        is_exact = [reading.value for reading in shown] == list_entries(self._key)
-        return text if is_exact else f"≈ {text}"
+        answer = write_solved(self._key, self._unit, is_right)
+        working = self._steps.write_solution() if self.asked_step else ""
+        return f"{working}<p>{escape(self._label)}: <strong>{answer}</strong></p>"
 
     def _find_other(self, typed: Sequence[Reading], key: Value, draw: Draw) -> OtherNumber | None:
         def fits(value: Value, precision: Precision, allowed: Sequence[Fit]) -> bool:
@@ -197,3 +244,7 @@ class NumberKind(Precision, WithOthers):
             return None
         fits_key = fits(key, self._precision, (Fit.EXACT, Fit.CLOSE, Fit.COARSE))
         return next(filter(fits_other, list_to_try(self.others, fits_key=fits_key)), None)
+
+
+def _flatten(value: object) -> list[object]:
+    return [item for row in value for item in _flatten(row)] if isinstance(value, list) else [value]

@@ -9,6 +9,7 @@ from quizzes.grading.kinds.least_squares import LeastSquaresKind
 from quizzes.grading.kinds.match import MatchKind
 from quizzes.grading.kinds.number import NumberKind
 from quizzes.grading.kinds.order import OrderKind
+from quizzes.grading.kinds.parts import PartsKind
 from quizzes.grading.kinds.recall import RecallKind
 from quizzes.grading.kinds.text import TextKind
 
@@ -21,6 +22,8 @@ KINDS: dict[str, type[Kind]] = {
     "match": MatchKind,
     "number": NumberKind,
     "order": OrderKind,
+    "parts": PartsKind,
     "recall": RecallKind,
     "text": TextKind,
 }
+PartsKind.hold(KINDS)

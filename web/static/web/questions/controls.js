@@ -5,6 +5,7 @@ import { drawChoices } from "./choices.js";
 import { drawMarked } from "./marked.js";
 import { drawMatch } from "./match.js";
 import { drawOrder } from "./order.js";
+import { drawParts } from "./parts.js";
 import { drawRun } from "./run.js";
 import { drawSelfRated } from "./self-rated.js";
 import { drawBoxes } from "./typed.js";
@@ -12,14 +13,13 @@ import { drawBoxes } from "./typed.js";
 /**
  * @typedef {import("./contract.js").Card} Card
  * @typedef {import("./contract.js").Control} Control
- * @typedef {import("./contract.js").Fields} Fields
  * @typedef {import("./contract.js").Question} Question
  */
 
 /**
  * Kinds that are filled in and then checked. Their fields have no form or Check button of their
- * own, so several can share one.
- * @type {Record<string, (question: Question, card: Card) => Fields>}
+ * own, so several can share one. Each is given this table, in case it holds other kinds.
+ * @type {import("./contract.js").FieldsByKind}
  */
 const FIELDS = {
   choice: drawChoices,
@@ -28,6 +28,7 @@ const FIELDS = {
   match: drawMatch,
   number: drawBoxes,
   order: drawOrder,
+  parts: drawParts,
   text: drawBoxes,
 };
 
@@ -46,11 +47,10 @@ export const makesCard = (question) => STAGED[question.kind]?.makesCard ?? true;
 /** @param {Question} question */
 export const isSelfRated = (question) => STAGED[question.kind]?.isSelfRated ?? false;
 
-/** @type {(question: Question, card: Card) => Fields} */
-export const drawFields = (question, card) => FIELDS[question.kind](question, card);
-
 /** @type {(card: Card) => Control} */
 export function drawControl(card) {
-  const staged = STAGED[card.question.kind];
-  return staged ? staged.draw(card) : drawMarked(card, drawFields(card.question, card));
+  const { question } = card;
+  const staged = STAGED[question.kind];
+  if (staged) return staged.draw(card);
+  return drawMarked(card, FIELDS[question.kind](question, card, FIELDS));
 }

@@ -1,22 +1,20 @@
-// Items to match with options. Each has a native menu, which suits keyboards and phones alike.
+// Items to match with options. Each has a menu.
 
 import { announce, el, fill, newId } from "../core/dom.js";
+import { prepareMenu } from "./menus.js";
 import { drawRequest, nameVerdict } from "./verdicts.js";
 
 /** @typedef {import("./contract.js").Option} Option */
 
 /** @type {(question: import("./contract.js").Question) => import("./contract.js").Fields} */
 export function drawMatch({ parts: [part], choices, data }) {
-  // A menu holds only plain text, so formulas, pictures and long texts are listed in full above it.
-  const isListed = choices.some(({ html, text }) => /<(?!\/?p>)/.test(html) || text.length > 40);
-  const names = choices.map(({ text }, at) => (isListed ? `${writeLetter(at)}. ${text}` : text));
-  const inFull = choices.map(({ html }) => el("li", { html }));
+  const menus = prepareMenu(choices);
   const rows = /** @type {Option[]} */ (data.items).map(drawRow);
   const reply = el("div.reply-to-part");
   const group = el(
     "fieldset.matching",
     el("legend", part.label),
-    isListed && el("ol", { type: "A", "aria-label": "Options" }, inFull),
+    menus.inFull,
     rows.map((row) => row.element),
   );
   const listChosen = () => rows.filter(({ menu }) => menu.value);
@@ -24,14 +22,7 @@ export function drawMatch({ parts: [part], choices, data }) {
   /** @param {Option} item */
   function drawRow(item) {
     const [id, statusId] = [newId(), newId()];
-    const options = choices.map(({ key }, at) => el("option", { value: key }, names[at]));
-    /** @type {HTMLSelectElement} */
-    const menu = el(
-      "select",
-      { id, "aria-describedby": statusId, onchange },
-      el("option", { value: "" }, "Choose…"),
-      options,
-    );
+    const menu = menus.draw({ id, "aria-describedby": statusId, onchange });
     const status = el("span", { id: statusId });
     const element = el("div.match", el("label", { for: id, html: item.html }), menu, status);
 
@@ -87,14 +78,4 @@ export function drawMatch({ parts: [part], choices, data }) {
     },
     refuse: () => false,
   };
-}
-
-/**
- * A to Z and then AA, as a list is lettered. Numbers would run into options that are numbers.
- * @type {(at: number) => string}
- */
-function writeLetter(at) {
-  return (
-    (at < 26 ? "" : writeLetter(Math.floor(at / 26) - 1)) + String.fromCharCode(65 + (at % 26))
-  );
 }

@@ -18,7 +18,7 @@ export function listenForShortcuts(area) {
     if (["enter", "space"].includes(key) && target.matches(PRESSABLE)) return;
     if (key === "space" && target.matches("input")) return;
     const control = findAll("[data-key]", area).find(
-      (item) => item.dataset.key.toLowerCase() === key && !item.closest("[hidden]"),
+      (item) => item.dataset.key.toLowerCase() === key && !item.closest("[hidden], [data-no-shortcuts]"),
     );
     if (!control) return;
     event.preventDefault();
