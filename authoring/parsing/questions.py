@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from authoring.parsing.expectations import check_expectations
 from authoring.parsing.first_numbers import list_declared, read_with_first_numbers
+from authoring.parsing.gaps import check_gaps
 from authoring.parsing.placeholders import Origin, check_names
 from authoring.parsing.prose import Passage, Prose
 from authoring.parsing.tree import Div, Leaf, Node
@@ -92,6 +93,7 @@ def read_question(
         prompt_html, solution_html = render(prompt), "\n".join(solutions)
     if kind.needs_solution and not solution_html:
         log.error(div.line, f"a {name} question needs a `::: {{.solution}}` to check against.")
+    check_gaps(kind.gap_names, prompt, prompt_html, log)
     origin = check_names(kind, in_prompt, elsewhere, document)
     return OwnQuestion(
         div.line, div.attributes.id, name, kind, prompt_html, tuple(hints), solution_html, origin

@@ -27,6 +27,8 @@ _TIGHT_COMMENT = re.compile(r"(?<!['\"\n]) #[^\s\0][^\n\0]*")
 # YAML would read the signs in {{name}} as its own, so it gets Unicode's noncharacters for them.
 _HIDE_SIGNS = str.maketrans("{}[],", "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4")
 _SHOW_SIGNS = {hidden: sign for sign, hidden in _HIDE_SIGNS.items()}
+# So would it those in an expression's own brackets, in {is: max(a, b) + x[1], label: Sum}.
+_EXPRESSION = re.compile(r"(?<=[{,])( *(?:is|answer|correct): +)([^\s'\"\[{][^\n:{}]*)")
 
 _USUAL_ADVICE = "Check its brackets, and put 'single quotes' around text that holds : # or \\."
 # By the character at which reading stopped.
@@ -101,6 +103,7 @@ def read_yaml(text: str, first_line: int, log: FaultLog) -> Document | None:
 
     document = Document(log, first_line)
     hidden = PLACEHOLDER.sub(lambda found: found[0].translate(_HIDE_SIGNS), text)
+    hidden = _EXPRESSION.sub(lambda found: found[1] + _hide_within_brackets(found[2]), hidden)
     try:
         root = yaml.compose(hidden, Loader=yaml.BaseLoader)
         if root is not None and not isinstance(root, yaml.MappingNode):
@@ -124,6 +127,19 @@ def read_yaml(text: str, first_line: int, log: FaultLog) -> Document | None:
     else:
         return document
     return None
+
+
+def _hide_within_brackets(text: str) -> str:
+    """Hide the signs in each pair of brackets that closes before the value ends."""
+    pieces, depth, start = [], 0, 0
+    for at, char in enumerate(text):
+        if not depth and char in ",])":
+            break
+        depth += (char in "([") - (char in ")]")
+        if not depth:
+            pieces.append(text[start : at + 1].translate(_HIDE_SIGNS))
+            start = at + 1
+    return "".join(pieces) + text[start:]
 
 
 def _convert(node: yaml.Node, path: Path, document: Document, seen: set[int]) -> Any:

@@ -6,9 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from quizzes.grading.display import QuestionDisplay
+from quizzes.grading.gaps import open_gaps
 from quizzes.grading.kinds.base import Kind
 from quizzes.grading.kinds.registry import KINDS
 from quizzes.grading.responses import Response
+from quizzes.grading.steps.filling import PLACEHOLDER
 from quizzes.grading.templates import fill_html
 
 
@@ -39,7 +41,9 @@ class PosedVariant:
 
     @cached_property
     def kind(self) -> Kind:
-        return KINDS[self.kind_name].load(self._settings)
+        in_prompt = PLACEHOLDER.findall(self._written.prompt_html)
+        shown = {name for name, entry in in_prompt if not entry}
+        return KINDS[self.kind_name].load({**self._settings, "names_shown": shown})
 
     @cached_property
     def display(self) -> QuestionDisplay:
@@ -47,7 +51,8 @@ class PosedVariant:
 
     @cached_property
     def prompt_html(self) -> str:
-        return f"{self._fill(self._written.prompt_html)}\n{self.display.given_html}".strip()
+        prompt = self._fill(open_gaps(self._written.prompt_html, self.kind.gap_names))
+        return f"{prompt}\n{self.display.given_html}".strip()
 
     @property
     def hint_count(self) -> int:

@@ -147,7 +147,7 @@ def _lower_imprecise_parts(row: Any, holding: int, names: frozenset[str]) -> New
     }
     if not lowered:
         return None
-    score = max(0.0, row.score - len(lowered) / len(parts))
+    score = max(0.0, row.score - float(sum(map(new.kind.find_share, lowered))))
     return NewMark(holding, False, score, None, parts | lowered, GRADER_VERSION)
 
 

@@ -1,6 +1,7 @@
 """The contract of a kind of question. CONTRIBUTING.md says how to add one."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property, partial
 from typing import Annotated, Any, ClassVar, Self
 
@@ -16,13 +17,14 @@ from quizzes.grading.roles import DATA, KEY, WORDING, WORKING, list_roles, selec
 from quizzes.grading.steps.errors import BadExpression, StepFailed
 from quizzes.grading.steps.evaluation import Calculation
 from quizzes.grading.steps.filling import fill_plain
+from quizzes.grading.steps.marking import StepMarker
 from quizzes.grading.steps.plan import Draw
-from quizzes.grading.steps.settings import WithSteps
+from quizzes.grading.steps.settings import StepSettings, WithSteps
 from quizzes.grading.steps.values import Value
 from quizzes.grading.templates import fill_html
 
-# Stored with the settings, but never written by an author.
-NOT_FOR_AUTHORS = ("drawn", "with_names")
+# Among the settings, but never written by an author.
+NOT_FOR_AUTHORS = ("drawn", "with_names", "names_shown", "part_changes")
 
 
 class Kind(WithSteps):
@@ -50,6 +52,8 @@ class Kind(WithSteps):
     # Those settings as the author wrote them, if they do hold a name. The settings themselves
     # have this variant's values.
     with_names: Annotated[dict[str, Any], DATA] = {}
+    # The names whose values the prompt shows, and so feedback may. None stands for every given.
+    names_shown: Annotated[frozenset[str] | None, Field(exclude=True), WORDING] = None
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
@@ -197,6 +201,31 @@ class Kind(WithSteps):
     def take_draft(self, response: Response) -> str | None:
         """Return what the learner wrote before asking for the solution, if it is worth keeping."""
         return None
+
+    def find_share(self, name: str) -> Fraction:
+        """Return the share of the score that rides on one entry of a response."""
+        return Fraction(1, len(self.model_response()))
+
+    # Questions that hold others, and those that they hold
+
+    @property
+    def gap_names(self) -> Sequence[str]:
+        """The parts whose inputs the prompt may place, with [[name]]."""
+        return ()
+
+    @property
+    def asked_step(self) -> StepSettings | None:
+        """Its answer as an expression over the names, if it is one, with how that is asked for."""
+        return None
+
+    @property
+    def conditions(self) -> Sequence[Calculation | bool]:
+        """When each of its choices is right."""
+        return ()
+
+    def mark_along(self, response: CheckedResponse, marker: StepMarker, step: str) -> Marking:
+        """`marker` has the learner's earlier values, and knows `asked_step` by the name `step`."""
+        return self.mark_checked(response)
 
     # Questions that are answered a step at a time
 

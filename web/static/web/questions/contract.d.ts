@@ -55,6 +55,9 @@ export type Fields = {
   refuse(faults: Fault[]): boolean;
 };
 
+export type DrawFields = (question: Question, card: Card, kinds: FieldsByKind) => Fields;
+export type FieldsByKind = Record<string, DrawFields>;
+
 /** All that comes after the prompt. One that calls `card.answer` has `mark` and `wait` too. */
 export type Control = {
   element: HTMLElement;

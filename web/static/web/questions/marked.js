@@ -21,6 +21,8 @@ export function drawMarked(card, fields) {
     el("div.actions", check, help, solve, afresh),
     card.solution,
   );
+  // Fields in gaps have taken the prompt with them, and hints come after it.
+  if (form.contains(card.prompt)) fields.element.after(card.hints);
 
   async function submit() {
     if (check.hidden || !fields.requireAll()) return;

@@ -10,28 +10,29 @@ const ADVICE = {
   line: "Write an equation, such as y = 2x + 1.",
 };
 
+const isBlank = (input) => !input.value.trim();
+
+/** Enter goes on to the next empty box, and sends the answer only when there is none. */
+export function goToNextBlank(event, inputs) {
+  if (event.key !== "Enter" || event.isComposing || event.defaultPrevented) return;
+  if (!event.target.matches("input[type=text]")) return;
+  const next = inputs.slice(inputs.indexOf(event.target) + 1).find(isBlank);
+  if (!next) return;
+  event.preventDefault();
+  next.focus();
+}
+
 export function drawBoxes({ parts }, card) {
   const adviceId = newId();
   const boxes = parts.map((part) => drawBox(part, adviceId, card));
   const advice = new Set(parts.flatMap((part) => [ADVICE[part.input], part.precision]));
-  const isBlank = (input) => !input.value.trim();
   const isEmpty = (box) => box.editor.listInputs().some(isBlank);
   const listInputs = () => boxes.flatMap((box) => box.editor.listInputs());
-
-  // Enter goes on to the next empty box, and sends the answer only when there is none.
-  function onkeydown(event) {
-    if (event.key !== "Enter" || event.isComposing || event.target.tagName !== "INPUT") return;
-    const inputs = listInputs();
-    const next = inputs.slice(inputs.indexOf(event.target) + 1).find(isBlank);
-    if (!next) return;
-    event.preventDefault();
-    next.focus();
-  }
 
   return {
     element: el(
       "div.boxes",
-      { onkeydown },
+      { onkeydown: (event) => goToNextBlank(event, listInputs()) },
       boxes.map((box) => box.element),
       el("p.note", { id: adviceId }, [...advice].filter(Boolean).join(" ")),
     ),
