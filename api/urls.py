@@ -30,6 +30,8 @@ class IdConverter(IntConverter):
 register_converter(IdConverter, "id")
 
 urlpatterns = [
+    # The busiest call comes first, since patterns are tried in order.
+    path("answers/", answers.AnswersView.as_view()),
     path("guests/", auth.GuestsView.as_view()),
     path("guests/restore/", auth.RestoreView.as_view()),
     path("auth/signup/", auth.SignupView.as_view()),
@@ -54,7 +56,6 @@ urlpatterns = [
     path("lessons/<str:code>/", lessons.LessonView.as_view()),
     path("lessons/<str:code>/events/", lessons.LessonEventsView.as_view()),
     path("search/", search.SearchView.as_view()),
-    path("answers/", answers.AnswersView.as_view()),
     path("answers/batch/", batches.BatchView.as_view()),
     path("grade/", answers.GradeView.as_view()),
     path("reveal/", answers.RevealView.as_view()),
