@@ -52,7 +52,19 @@ def _plan(field: Any) -> Writer:
     if not isinstance(field, serializers.Serializer):
         return field.to_representation  # type: ignore[no-any-return]
     steps = [(name, _plan_member(member)) for name, member in field.fields.items()]
-    return lambda value: {name: step(value) for name, step in steps}
+    optional = {name: member.source for name, member in field.fields.items() if _may_lack(member)}
+    if not optional:
+        return lambda value: {name: step(value) for name, step in steps}
+    return lambda value: {
+        name: step(value)
+        for name, step in steps
+        if name not in optional or hasattr(value, optional[name])
+    }
+
+
+def _may_lack(field: Any) -> bool:
+    """DRF leaves out such a field where the value has no attribute for it."""
+    return not field.required and not field.read_only and field.source.isidentifier()
 
 
 def _plan_member(field: Any) -> Writer:
