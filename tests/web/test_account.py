@@ -13,7 +13,7 @@ from accounts.models import EmailState, Learner, Token
 from review import reminders
 from tests.accounts.people import NEW_PASSWORD, PASSWORD, Mailbox, log_in, sign_up
 from tests.support.content import RIGHT
-from tests.web.visitor import press
+from tests.web.visitor import LOSE_NEXT_REPLY, press
 
 EMAIL, OTHER = "ada@example.org", "bob@example.org"
 
@@ -303,3 +303,38 @@ def test_an_invitation_leads_to_the_admin(asked, visitor):
     page.keyboard.press("Escape")
     expect(page.get_by_role("link", name="Open the admin")).to_be_visible()
     assert (visitor.api.all("answers/"), Learner.objects.get(email=EMAIL).is_staff) == ([], True)
+
+
+def press_twice_losing_a_reply(visitor, form, name, call):
+    visitor.expected_failures.append("status of 4")
+    visitor.page.evaluate(LOSE_NEXT_REPLY, call)
+    press(form, name)
+    expect(form).to_contain_text("can’t be reached")
+    press(form, name)
+
+
+def test_signing_up_outlives_a_reload_and_a_lost_reply(asked, visitor):
+    answer_one(visitor)
+    page = visitor.open("/account/")
+    form = page.get_by_role("form", name="Sign up")
+    form.get_by_label("E-mail").fill(EMAIL)
+    page.reload()
+    form.get_by_label("Password").fill(PASSWORD)
+    press_twice_losing_a_reply(visitor, form, "Sign up", "auth/signup/")
+    expect(page.locator("#page-who")).to_contain_text(f"logged in as {EMAIL}")
+    assert len(visitor.api.all("answers/")) == 1
+    press(page, "Log out")
+    expect(form).to_be_visible()
+    page.reload()
+    expect(
+        visitor.settle().get_by_role("form", name="Sign up").get_by_label("E-mail")
+    ).to_be_empty()
+
+
+def test_an_invitation_whose_reply_was_lost_still_logs_in(visitor):
+    _, link = invite(EMAIL, Group.objects.get_or_create(name="teacher")[0])
+    page = visitor.open(f"/invitation/#{link.partition('#')[2]}")
+    form = page.locator("#page-accept")
+    form.get_by_label("Password").fill(PASSWORD)
+    press_twice_losing_a_reply(visitor, form, "Accept and log in", "auth/invitation/")
+    expect(page.locator("#page-outcome")).to_contain_text(f"logged in as {EMAIL}")

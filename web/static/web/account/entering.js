@@ -1,11 +1,29 @@
 // Finishes a log-in. Whoever used this browser before may have been someone else, so it asks first.
 
-import { get, getToken, optional, post } from "../core/api.js";
+import { get, getToken, optional, Problem, post } from "../core/api.js";
 import { find, guard } from "../core/dom.js";
 import { begin, hasAnonymousWork } from "../core/session.js";
 import { isProblem } from "./problems.js";
 
 /** @typedef {{token: string, learner: number}} Session */
+
+let wasReplyLost = false;
+
+/**
+ * Finish a call that sets a password and works only once. If an earlier try got through and only its
+ * reply was lost, this one is refused, but the password now logs in.
+ * @param {Promise<Session>} request
+ * @param {{email: string, password: string}} login
+ * @returns {Promise<Session>}
+ */
+export function orLogIn(request, login) {
+  return request.catch((error) => {
+    if (!(error instanceof Problem)) throw error;
+    wasReplyLost ||= error.passing;
+    if (error.passing || !wasReplyLost) throw error;
+    return post("auth/login/", login, { anonymous: true }).catch(() => Promise.reject(error));
+  });
+}
 
 /**
  * Return the token of this browser's guest, if it has one.

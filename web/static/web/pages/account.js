@@ -1,8 +1,9 @@
 // Signing up, logging in and out, settings, devices, export and deletion.
 
 import { handleAddressForms, showAddress } from "../account/address.js";
-import { enter, findGuestToken } from "../account/entering.js";
+import { enter, findGuestToken, orLogIn } from "../account/entering.js";
 import { showSettings } from "../account/settings.js";
+import { keepTypedAddress } from "../account/typed-address.js";
 import { Problem, call, get, getAll, getToken, optional, post } from "../core/api.js";
 import { button, el, fill, find, findAll, guard } from "../core/dom.js";
 import { refreshDueCount } from "../core/due.js";
@@ -22,13 +23,15 @@ import { count, nameDevice, writeDay } from "../core/words.js";
 
 // The learner that the page shows. Export and deletion act for them, or fail.
 let me = null;
+const addressForgetters = ["#page-signup", "#page-login"].map(keepTypedAddress);
 
 handleForm("#page-signup", async ({ email, password, keep }) => {
   const adopt = Boolean(keep);
   const isNew = !getToken() || !adopt;
   // The cookie brings the guest back after log-out, and they may not have one yet.
   if (getToken() && !adopt) await optional(post("guests/restore/"));
-  begin(await post("auth/signup/", { email, password }, { anonymous: !adopt }), { adopt });
+  const login = { email, password };
+  begin(await orLogIn(post("auth/signup/", login, { anonymous: !adopt }), login), { adopt });
   if (isNew) await optional(call("PATCH", "me/", { time_zone: getTimeZone() }));
   await arrive();
 });
@@ -116,6 +119,7 @@ async function draw() {
   me = getToken() ? await get("me/") : null;
   const role = !me ? "nobody" : me.lost_email ? "displaced" : me.is_guest ? "guest" : "account";
   const hasPassword = role === "account" || role === "displaced";
+  if (role === "account") for (const forget of addressForgetters) forget();
   for (const part of findAll("[data-for]")) part.hidden = !part.dataset.for.includes(role);
   find("#page-data").hidden = !me && !listAnswers().length && !listEvents().length;
   find("#page-keep-work").hidden = role !== "guest" && !hasAnonymousWork();

@@ -1,6 +1,6 @@
 // Accepts an invitation to the staff or to the teachers.
 
-import { enter, findGuestToken } from "../account/entering.js";
+import { enter, findGuestToken, orLogIn } from "../account/entering.js";
 import { forgetCode, getCode, showOutcome } from "../account/links.js";
 import { isProblem } from "../account/problems.js";
 import { post } from "../core/api.js";
@@ -14,7 +14,8 @@ let offer;
 
 handleForm("#page-accept", async (/** @type {{password: string}} */ { password }) => {
   const guestToken = await findGuestToken();
-  const session = await post("auth/invitation/", { code: getCode(), password });
+  const request = post("auth/invitation/", { code: getCode(), password });
+  const session = await orLogIn(request, { email: offer.email, password });
   forgetCode();
   await enter(session, guestToken);
   form.reset();

@@ -1,23 +1,26 @@
 // Asks for a reset link, and takes the new password when the link is followed.
 
-import { enter, findGuestToken } from "../account/entering.js";
+import { enter, findGuestToken, orLogIn } from "../account/entering.js";
 import { getCode } from "../account/links.js";
 import { isProblem } from "../account/problems.js";
+import { keepTypedAddress } from "../account/typed-address.js";
 import { post } from "../core/api.js";
 import { el, fill, find } from "../core/dom.js";
 import { handleForm } from "../core/forms.js";
 import { run, startPage } from "../core/site.js";
 
+keepTypedAddress("#page-ask");
 handleForm("#page-ask", async ({ email }) => {
   await post("auth/reset/", { email }, { anonymous: true });
   return `If ${email} has an account, the link is on its way.`;
 });
 
-handleForm("#page-choose", async ({ password }) => {
+handleForm("#page-choose", async ({ username: email, password }) => {
   const guestToken = await findGuestToken();
   // An account's token shows whose the work is. A guest's would be merged without asking.
   const options = { anonymous: Boolean(guestToken) };
-  await enter(await post("auth/reset/confirm/", { code: getCode(), password }, options), guestToken);
+  const request = post("auth/reset/confirm/", { code: getCode(), password }, options);
+  await enter(await orLogIn(request, { email, password }), guestToken);
   location.replace("/account/");
 });
 
