@@ -58,7 +58,7 @@ def test_wide_maths_scrolls_by_itself_on_a_phone(publish, arrive):
     formula = " + ".join(f"x_{{{n}}}" for n in range(30))
     publish(content.lesson("T.1", f"Inline ${formula}$.\n\n$${formula}$$\n\n$$x$$"))
     visitor = arrive("phone")
-    expect(visitor.open("/lessons/T.1/").locator("math[tabindex]")).to_have_count(2)
+    expect(visitor.open("/lessons/T.1/").locator("[tabindex]:has(> math)")).to_have_count(2)
     visitor.audit()
 
 
