@@ -186,7 +186,7 @@ JOB_GROUPS = {
     },
     "long": {
         "quizzes.regrading.tasks.advance_regrades": 2,
-        "authoring.insight.tasks.survey_learners": 3,
+        "authoring.insight.tasks.update_statistics": 3,
         "review.practice.tasks.train_learner_model": 5,
         "records.tasks.clear_idle_guests": 600,
     },

@@ -14,13 +14,13 @@ from django.views.decorators.http import require_POST
 from accounts.admin_permissions import ReadOnly
 from authoring.insight import charts, items, spreadsheets
 from authoring.insight.journeys import IDLE_DAYS, CourseDetail
-from authoring.insight.models import CourseFigures, QuestionFigures
-from authoring.insight.surveying import get_survey, request_survey
+from authoring.insight.models import CourseStatistics, QuestionStatistics
+from authoring.insight.updating import get_run, request_run
 from quizzes.admin_pages import open_object, render_page
 from quizzes.inspection import STYLESHEETS, draw_question
 
 
-class _FiguresAdmin(ReadOnly, admin.ModelAdmin[Any]):
+class _StatisticsAdmin(ReadOnly, admin.ModelAdmin[Any]):
     change_list_template = "insight/list.html"
     exports: dict[str, Callable[[Any], Iterable[spreadsheets.Row]]]
 
@@ -41,7 +41,7 @@ class _FiguresAdmin(ReadOnly, admin.ModelAdmin[Any]):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         title = f"Insight into {self.opts.verbose_name_plural}"
-        context = {"title": title, "survey": get_survey(), "exports": list(self.exports)}
+        context = {"title": title, "run": get_run(), "exports": list(self.exports)}
         return super().changelist_view(request, context)
 
     def export(self, request: HttpRequest, name: str) -> HttpResponse:
@@ -63,12 +63,12 @@ class _FiguresAdmin(ReadOnly, admin.ModelAdmin[Any]):
     def update(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        request_survey()
+        request_run()
         return redirect(f"admin:insight_{self.opts.model_name}_changelist")
 
 
-@admin.register(QuestionFigures)
-class QuestionFiguresAdmin(_FiguresAdmin):
+@admin.register(QuestionStatistics)
+class QuestionStatisticsAdmin(_StatisticsAdmin):
     list_display = ["name", "learners", "first_try", "how_hard", "tells_apart", "stopped"]
     list_filter = ["is_flagged", "question__course"]
     list_select_related = ["question__lesson"]
@@ -84,43 +84,43 @@ class QuestionFiguresAdmin(_FiguresAdmin):
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        figures = open_object(self, request, object_id)
-        live = figures.question.live
+        statistics = open_object(self, request, object_id)
+        live = statistics.question.live
         context = {
-            "title": str(figures),
-            "figures": figures,
-            "detail": items.QuestionDetail.model_validate(figures.detail),
+            "title": str(statistics),
+            "statistics": statistics,
+            "detail": items.QuestionDetail.model_validate(statistics.detail),
             "drawn": live and draw_question(live),
-            "survey": get_survey(),
+            "run": get_run(),
             "least_learners": items.LEAST_LEARNERS,
             "least_others": items.LEAST_OTHER_QUESTIONS,
         }
         return render_page(self, request, "question.html", context)
 
     @admin.display(description="Question", ordering="question__lesson__code")
-    def name(self, figures: QuestionFigures) -> str:
-        if figures.is_flagged:
-            return format_html('{}<div class="flag">Check the key</div>', figures)
-        return str(figures)
+    def name(self, statistics: QuestionStatistics) -> str:
+        if statistics.is_flagged:
+            return format_html('{}<div class="flag">Check the key</div>', statistics)
+        return str(statistics)
 
     @admin.display(description="First try", ordering="first_try_rate")
-    def first_try(self, figures: QuestionFigures) -> str | None:
-        if figures.first_try_rate is None:
+    def first_try(self, statistics: QuestionStatistics) -> str | None:
+        if statistics.first_try_rate is None:
             return None
-        share = f"{figures.first_try_rate:.0%}"
+        share = f"{statistics.first_try_rate:.0%}"
         return format_html('<span class="bar"><span style="width: {0}"></span></span> {0}', share)
 
     @admin.display(description="Difficulty", ordering="difficulty")
-    def how_hard(self, figures: QuestionFigures) -> str | None:
-        return None if figures.difficulty is None else f"{figures.difficulty:z.1f}"
+    def how_hard(self, statistics: QuestionStatistics) -> str | None:
+        return None if statistics.difficulty is None else f"{statistics.difficulty:z.1f}"
 
     @admin.display(description="Discrimination", ordering="discrimination")
-    def tells_apart(self, figures: QuestionFigures) -> str | None:
-        return None if figures.discrimination is None else f"{figures.discrimination:z.2f}"
+    def tells_apart(self, statistics: QuestionStatistics) -> str | None:
+        return None if statistics.discrimination is None else f"{statistics.discrimination:z.2f}"
 
 
-@admin.register(CourseFigures)
-class CourseFiguresAdmin(_FiguresAdmin):
+@admin.register(CourseStatistics)
+class CourseStatisticsAdmin(_StatisticsAdmin):
     list_display = ["course", "learners", "finished", "stopped"]
     list_select_related = ["course"]
     ordering = ["course__code"]
@@ -129,28 +129,28 @@ class CourseFiguresAdmin(_FiguresAdmin):
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        figures = open_object(self, request, object_id)
-        detail = CourseDetail.model_validate(figures.detail)
+        statistics = open_object(self, request, object_id)
+        detail = CourseDetail.model_validate(statistics.detail)
         models = {
             "The memory model": detail.memory_model,
             "The learner model": detail.learner_model,
         }
         context = {
-            "title": str(figures),
-            "figures": figures,
-            "active": figures.learners - figures.finished - figures.stopped,
+            "title": str(statistics),
+            "statistics": statistics,
+            "active": statistics.learners - statistics.finished - statistics.stopped,
             "idle_days": IDLE_DAYS,
             "stages": detail.stages,
             "models": [
                 (name, own, charts.draw_calibration(own, name)) for name, own in models.items()
             ],
-            "questions": charts.draw_questions(_select_questions(figures)),
-            "survey": get_survey(),
+            "questions": charts.draw_questions(_select_questions(statistics)),
+            "run": get_run(),
         }
         return render_page(self, request, "course.html", context)
 
 
-def _select_questions(figures: CourseFigures) -> QuerySet[QuestionFigures]:
-    own = QuestionFigures.objects.filter(question__course=figures.pk)
+def _select_questions(statistics: CourseStatistics) -> QuerySet[QuestionStatistics]:
+    own = QuestionStatistics.objects.filter(question__course=statistics.pk)
     # The flagged ones are drawn last, on top.
     return own.select_related("question__lesson").defer("detail").order_by("is_flagged", "pk")

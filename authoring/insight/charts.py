@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from authoring.insight.models import QuestionFigures
+from authoring.insight.models import QuestionStatistics
 from authoring.insight.recall import Calibration
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 406, 12, 272
@@ -50,14 +50,14 @@ def draw_calibration(calibration: Calibration, name: str) -> str:
     return _draw(name, _in_percent("Predicted"), _in_percent("Actual"), dots, guide=(0, 1))
 
 
-def draw_questions(questions: Iterable[QuestionFigures]) -> str:
+def draw_questions(questions: Iterable[QuestionStatistics]) -> str:
     dots = [
         Dot(
             row.first_try_rate,
             row.discrimination,
             f"{row}{', flagged' if row.is_flagged else ''}",
             is_flagged=row.is_flagged,
-            link=reverse("admin:insight_questionfigures_change", args=[row.pk]),
+            link=reverse("admin:insight_questionstatistics_change", args=[row.pk]),
         )
         for row in questions
         if row.first_try_rate is not None and row.discrimination is not None

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache
 
-from authoring.insight.items import QuestionSums, Slip
+from authoring.insight.items import QuestionSums, WrongPart
 from authoring.insight.logs import Attempt, Log
 from authoring.insight.syllabus import Syllabus
 from courses.digest import digest_of
@@ -23,7 +23,7 @@ class FirstTries:
         self._items = syllabus.items
         self._sums_of = sums_of
         self._number_data = cache(_number_data)
-        self._list_slips = cache(self._read_slips)
+        self._list_wrong_parts = cache(self._read_wrong_parts)
 
     def add(self, log: Log) -> None:
         tries = self._find_first(log.attempts)
@@ -41,14 +41,16 @@ class FirstTries:
         for question_id, score in scores.items():
             item = self._items[question_id]
             others_right, others = right[item.course_id], marked[item.course_id]
-            slips = []
+            wrong_parts = []
             if not item.is_self_rated:
                 others_right, others = others_right - score, others - 1
                 for attempt in tries[question_id]:
                     if attempt.wrong_parts:
                         variant = self._number_data(attempt.variant_id)
-                        slips += self._list_slips(attempt.wrong_parts, attempt.step, variant)
-            self._sums_of(question_id).add(score, others_right, others, slips)
+                        wrong_parts += self._list_wrong_parts(
+                            attempt.wrong_parts, attempt.step, variant
+                        )
+            self._sums_of(question_id).add(score, others_right, others, wrong_parts)
 
     def _find_first(self, attempts: Iterable[Attempt]) -> dict[int, list[Attempt]]:
         first: dict[int, dict[str | None, Attempt]] = defaultdict(dict)
@@ -59,8 +61,8 @@ class FirstTries:
         return {question_id: list(steps.values()) for question_id, steps in first.items()}
 
     @staticmethod
-    def _read_slips(parts: str, step: str | None, variant: int) -> list[Slip]:
-        slips = []
+    def _read_wrong_parts(parts: str, step: str | None, variant: int) -> list[WrongPart]:
+        wrong_parts = []
         for name, part in json.loads(parts).items():
             if part["verdict"] == Verdict.WRONG:
                 label = f"step {step}" if step else name
@@ -68,8 +70,10 @@ class FirstTries:
                 value = Fraction(read_as) if _NUMBER.fullmatch(read_as) else read_as.casefold()
                 identity = digest_of(f"{variant} {label} {value}")[:20]
                 mistakes = part["mistake"], tuple(part["candidates"])
-                slips.append(Slip(identity, label, read_as[:_LONGEST_READING], variant, *mistakes))
-        return slips
+                wrong_parts.append(
+                    WrongPart(identity, label, read_as[:_LONGEST_READING], variant, *mistakes)
+                )
+        return wrong_parts
 
 
 def _number_data(variant_id: int) -> int:

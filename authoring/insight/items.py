@@ -18,7 +18,7 @@ _BANDS = 20
 
 
 @dataclass(frozen=True)
-class Slip:
+class WrongPart:
     """One part of a first try that was marked wrong."""
 
     # The same for all the ways of writing one value.
@@ -82,17 +82,19 @@ class QuestionSums(BaseModel):
     yy: float = 0
     ability_logits: float = 0
 
-    def add(self, score: float, others_right: float, others: int, slips: Sequence[Slip]) -> None:
+    def add(
+        self, score: float, others_right: float, others: int, wrong_parts: Sequence[WrongPart]
+    ) -> None:
         self.learners += 1
         self.right += score
         band = None
         if others >= LEAST_OTHER_QUESTIONS:
             band = self._add_pair(score, others_right / others)
             self.ability_logits += _logit(others_right, others)
-        for name in set(map(_name_mistake, slips)) - {""}:
+        for name in set(map(_name_mistake, wrong_parts)) - {""}:
             self.mistakes[name] = self.mistakes.get(name, 0) + 1
-        for slip in slips:
-            wrong = self.wrong_answers.get(slip.identity) or self._make_room_for(slip)
+        for wrong_part in wrong_parts:
+            wrong = self.wrong_answers.get(wrong_part.identity) or self._make_room_for(wrong_part)
             wrong.learners += 1
             if band is not None:
                 wrong.by_band[band] = wrong.by_band.get(band, 0) + 1
@@ -156,19 +158,19 @@ class QuestionSums(BaseModel):
         group.right += x
         return band
 
-    def _make_room_for(self, slip: Slip) -> WrongAnswer:
+    def _make_room_for(self, wrong_part: WrongPart) -> WrongAnswer:
         """Wrong answers are endless in variety, so the rarest are forgotten now and then."""
         if len(self.wrong_answers) >= _MOST_WRONG_ANSWERS_KEPT:
             commonest = sorted(self.wrong_answers.items(), key=lambda pair: -pair[1].learners)
             self.wrong_answers = dict(commonest[: _MOST_WRONG_ANSWERS_KEPT // 2])
-        self.wrong_answers[slip.identity] = WrongAnswer(
-            part=slip.part,
-            read_as=slip.read_as,
-            variant=slip.variant,
-            mistake=slip.mistake,
-            candidates=slip.candidates,
+        self.wrong_answers[wrong_part.identity] = WrongAnswer(
+            part=wrong_part.part,
+            read_as=wrong_part.read_as,
+            variant=wrong_part.variant,
+            mistake=wrong_part.mistake,
+            candidates=wrong_part.candidates,
         )
-        return self.wrong_answers[slip.identity]
+        return self.wrong_answers[wrong_part.identity]
 
     def _split_into_thirds(self) -> dict[str, list[int]]:
         """Return the bands in each third, from the top. Equals stay together, in the higher one."""
@@ -181,7 +183,7 @@ class QuestionSums(BaseModel):
         return thirds
 
 
-def _name_mistake(wrong: Slip | WrongAnswer) -> str:
+def _name_mistake(wrong: WrongPart | WrongAnswer) -> str:
     return wrong.mistake or " or ".join(sorted(wrong.candidates))
 
 

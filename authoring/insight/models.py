@@ -7,7 +7,7 @@ from courses.models import Course
 from quizzes.models import Question
 
 
-class QuestionFigures(models.Model):
+class QuestionStatistics(models.Model):
     question = models.OneToOneField(Question, models.CASCADE, primary_key=True, related_name="+")
     learners = models.PositiveIntegerField()
     first_try_rate = models.FloatField(null=True)
@@ -25,7 +25,7 @@ class QuestionFigures(models.Model):
         return f"{self.question.lesson.code} {self.question.key}"
 
 
-class CourseFigures(models.Model):
+class CourseStatistics(models.Model):
     course = models.OneToOneField(Course, models.CASCADE, primary_key=True, related_name="+")
     learners = models.PositiveIntegerField()
     finished = models.PositiveIntegerField("reached the end")
@@ -40,26 +40,26 @@ class CourseFigures(models.Model):
         return str(self.course)
 
 
-class Survey(models.Model):
-    """The one walk through all learners that works the figures out, a slice at a time."""
+class StatisticsRun(models.Model):
+    """The one run through all learners that works the statistics out, a slice at a time."""
 
-    began_at = models.DateTimeField(null=True, help_text="Empty between walks.")
+    began_at = models.DateTimeField(null=True, help_text="Empty between runs.")
     reached_learner = models.BigIntegerField(default=0)
     work_seconds = models.FloatField(default=0)
-    log_ends = models.JSONField(default=list, help_text="How far the log went as the walk began.")
-    figures_at = models.DateTimeField(null=True, help_text="When the last whole walk began.")
+    log_ends = models.JSONField(default=list, help_text="How far the log went as the run began.")
+    statistics_at = models.DateTimeField(null=True, help_text="When the last whole run began.")
     rests_until = models.DateTimeField(null=True)
 
     class Meta:
         default_permissions = ()
-        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_survey")]
+        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_statistics_run")]
 
     def __str__(self) -> str:
-        return "the survey"
+        return "the statistics run"
 
 
 class Subtotal(models.Model):
-    """A question's or a course's sums over the learners that the walk has reached."""
+    """A question's or a course's sums over the learners that the run has reached."""
 
     name = models.CharField(max_length=40, primary_key=True)
     sums = models.TextField(help_text="JSON, which is parsed only if a slice adds to it.")

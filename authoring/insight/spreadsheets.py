@@ -1,4 +1,4 @@
-"""The figures as CSV."""
+"""The statistics as CSV."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from authoring.insight.items import QuestionDetail
 from authoring.insight.journeys import CourseDetail
-from authoring.insight.models import CourseFigures, QuestionFigures
+from authoring.insight.models import CourseStatistics, QuestionStatistics
 
 Row = Sequence[object]
 
@@ -23,7 +23,7 @@ def write_csv(rows: Iterable[Row]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def list_questions(questions: Iterable[QuestionFigures]) -> Iterator[Row]:
+def list_questions(questions: Iterable[QuestionStatistics]) -> Iterator[Row]:
     measures = ["learners", "first_try_rate", "difficulty", "discrimination", "stopped"]
     yield ["lesson", "question", *measures, "flagged", "named_mistakes"]
     for row in questions:
@@ -36,7 +36,7 @@ def list_questions(questions: Iterable[QuestionFigures]) -> Iterator[Row]:
         ]
 
 
-def list_wrong_answers(questions: Iterable[QuestionFigures]) -> Iterator[Row]:
+def list_wrong_answers(questions: Iterable[QuestionStatistics]) -> Iterator[Row]:
     yield [
         *("lesson", "question", "variant", "part", "read_as", "mistake"),
         *("learners", "strong_learners", "flagged"),
@@ -55,7 +55,7 @@ def list_wrong_answers(questions: Iterable[QuestionFigures]) -> Iterator[Row]:
             ]
 
 
-def list_lessons(courses: Iterable[CourseFigures]) -> Iterator[Row]:
+def list_lessons(courses: Iterable[CourseStatistics]) -> Iterator[Row]:
     yield ["course", "lesson", "title", "started", "finished", "stopped"]
     for row in courses:
         for stage in CourseDetail.model_validate(row.detail).stages:
@@ -63,7 +63,7 @@ def list_lessons(courses: Iterable[CourseFigures]) -> Iterator[Row]:
             yield [row.course.code, stage.code, stage.title, *counts]
 
 
-def list_recall(courses: Iterable[CourseFigures]) -> Iterator[Row]:
+def list_recall(courses: Iterable[CourseStatistics]) -> Iterator[Row]:
     yield ["course", "model", "answers", "predicted", "actual"]
     for row in courses:
         detail = CourseDetail.model_validate(row.detail)

@@ -1,4 +1,4 @@
-"""The sums of one walk: carried from slice to slice in the database, and at last published."""
+"""The sums of one run: carried from slice to slice in the database, and at last published."""
 
 from datetime import datetime
 from typing import Generic, TypeVar
@@ -9,14 +9,14 @@ from authoring.insight.first_tries import FirstTries
 from authoring.insight.items import QuestionSums
 from authoring.insight.journeys import CourseSums, add_journeys
 from authoring.insight.logs import Log
-from authoring.insight.models import CourseFigures, QuestionFigures, Subtotal
+from authoring.insight.models import CourseStatistics, QuestionStatistics, Subtotal
 from authoring.insight.recall import predict_reviews
 from authoring.insight.syllabus import Syllabus
 
 Kept = TypeVar("Kept", bound=BaseModel)
 
 
-class _Shelf(Generic[Kept]):
+class _SumsById(Generic[Kept]):
     """Sums by id. Only those that a slice touches are parsed, and written back."""
 
     def __init__(self, kind: type[Kept], stored: dict[str, str]) -> None:
@@ -44,7 +44,10 @@ class Sums:
     def __init__(self, syllabus: Syllabus, now: datetime) -> None:
         self._syllabus, self._now = syllabus, now
         stored = dict(Subtotal.objects.values_list("name", "sums"))
-        self._questions, self._courses = _Shelf(QuestionSums, stored), _Shelf(CourseSums, stored)
+        self._questions, self._courses = (
+            _SumsById(QuestionSums, stored),
+            _SumsById(CourseSums, stored),
+        )
         self._first_tries = FirstTries(syllabus, self._questions)
 
     def add(self, log: Log) -> None:
@@ -70,16 +73,16 @@ class Sums:
         )
 
     def publish(self) -> None:
-        """Replace all the figures. The caller's transaction keeps readers from seeing the gap."""
-        for model in (Subtotal, QuestionFigures, CourseFigures):
+        """Replace all the statistics, in the caller's transaction so that readers see no gap."""
+        for model in (Subtotal, QuestionStatistics, CourseStatistics):
             model.objects.all().delete()
-        QuestionFigures.objects.bulk_create(map(self._describe_question, self._syllabus.items))
-        CourseFigures.objects.bulk_create(map(self._describe_course, self._syllabus.courses))
+        QuestionStatistics.objects.bulk_create(map(self._describe_question, self._syllabus.items))
+        CourseStatistics.objects.bulk_create(map(self._describe_course, self._syllabus.courses))
 
-    def _describe_question(self, question_id: int) -> QuestionFigures:
+    def _describe_question(self, question_id: int) -> QuestionStatistics:
         sums = self._questions(question_id)
         detail = sums.describe()
-        return QuestionFigures(
+        return QuestionStatistics(
             question_id=question_id,
             learners=sums.learners,
             first_try_rate=sums.first_try_rate,
@@ -90,9 +93,9 @@ class Sums:
             detail=detail.model_dump(mode="json"),
         )
 
-    def _describe_course(self, course_id: int) -> CourseFigures:
+    def _describe_course(self, course_id: int) -> CourseStatistics:
         sums = self._courses(course_id)
-        return CourseFigures(
+        return CourseStatistics(
             course_id=course_id,
             learners=sums.learners,
             finished=sums.finished,

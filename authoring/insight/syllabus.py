@@ -1,4 +1,4 @@
-"""What is being taught today, which is what the figures are about."""
+"""What is being taught today, which is what the statistics are about."""
 
 from collections import defaultdict
 from collections.abc import Iterable

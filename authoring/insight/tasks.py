@@ -1,8 +1,8 @@
 from celery import shared_task
 
-from authoring.insight.surveying import advance_survey
+from authoring.insight.updating import advance_run
 
 
 @shared_task
-def survey_learners() -> None:
-    advance_survey()
+def update_statistics() -> None:
+    advance_run()

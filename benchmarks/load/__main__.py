@@ -63,7 +63,7 @@ def _prepare(rig: Rig, size: int) -> dict[str, Walk]:
     _say(f"  Jobs that walk a log of {size:,} answers")
     rig.fill(size)
     walks = {}
-    for job in ("rebuild", "regrade", "repair", "survey"):
+    for job in ("rebuild", "regrade", "repair", "statistics"):
         walk = walks[job] = rig.walk(job)
         _say(f"    {job:40}{walk.rate:8,.0f} a second, {walk.items:,} in {walk.mib:.0f} MiB")
     return walks

@@ -17,7 +17,7 @@ _ADMIN_LISTS = [
     *(f"quizzes/answer/{query}" for query in ("", "?p=100", "?q=sum-1", "?q=guest+5")),
     *(f"feedback/report/{query}" for query in ("", "?q=think", "blocks/")),
     *("regrading/regrade/", "regrading/questionedit/", "accounts/learner/"),
-    *("insight/questionfigures/", "insight/coursefigures/"),
+    *("insight/questionstatistics/", "insight/coursestatistics/"),
 ]
 
 

@@ -1,7 +1,7 @@
 """A whole site as one file that any supported database can take back.
 
 The file is gzipped JSON, a value a line: a header, then each table's columns and its rows, then an
-end mark. The header names the migrations in force, so a later version can restore it and migrate.
+end line. The header names the migrations in force, so a later version can restore it and migrate.
 """
 
 import base64

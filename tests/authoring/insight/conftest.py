@@ -1,18 +1,18 @@
 import pytest
 
-from authoring.insight.models import CourseFigures, QuestionFigures
-from authoring.insight.surveying import advance_survey, request_survey
+from authoring.insight.models import CourseStatistics, QuestionStatistics
+from authoring.insight.updating import advance_run, request_run
 
 
 @pytest.fixture
-def survey(db):
-    """Work the figures out, and return the questions' by key and the course's as `T`."""
+def gather(db):
+    """Work the statistics out, and return the questions' by key and the course's as `T`."""
 
     def run():
-        request_survey()
-        advance_survey(seconds=60)
-        return {row.question.key: row for row in QuestionFigures.objects.all()} | {
-            row.course.code: row for row in CourseFigures.objects.all()
+        request_run()
+        advance_run(seconds=60)
+        return {row.question.key: row for row in QuestionStatistics.objects.all()} | {
+            row.course.code: row for row in CourseStatistics.objects.all()
         }
 
     return run

@@ -4,11 +4,11 @@ import io
 import pytest
 
 from authoring.insight.spreadsheets import write_csv
-from authoring.insight.tasks import survey_learners
+from authoring.insight.tasks import update_statistics
 from tests.feedback.staff import log_in_with
 from tests.support.content import RIGHT, lesson, question
 
-QUESTIONS, COURSES = "/admin/insight/questionfigures/", "/admin/insight/coursefigures/"
+QUESTIONS, COURSES = "/admin/insight/questionstatistics/", "/admin/insight/coursestatistics/"
 TYPED = '=HYPERLINK("x");<script>é</script>'
 
 
@@ -17,14 +17,14 @@ def read_csv(response):
 
 
 @pytest.fixture
-def figures(publish, learner, survey):
+def statistics(publish, learner, gather):
     publish(lesson("T.1", question("word", "kind: text\nanswer: slope"), question("other")))
     learner.answer(learner.questions("T.1")["word"], {"text": TYPED})
-    return survey()
+    return gather()
 
 
-def test_a_wrong_answer_stays_text_on_the_page_and_in_a_spreadsheet(figures, admin_client):
-    html = admin_client.get(f"{QUESTIONS}{figures['word'].pk}/change/").text
+def test_a_wrong_answer_stays_text_on_the_page_and_in_a_spreadsheet(statistics, admin_client):
+    html = admin_client.get(f"{QUESTIONS}{statistics['word'].pk}/change/").text
     assert "&lt;script&gt;é" in html
     assert "<script>é" not in html
     (row,) = read_csv(admin_client.get(f"{QUESTIONS}wrong-answers.csv"))
@@ -36,36 +36,39 @@ def test_no_text_starts_a_formula_but_a_negative_number_is_a_number(text):
     assert write_csv([[text, -0.25]]).decode("utf-8-sig") == f'"\'{text}",-0.25\r\n'
 
 
-def test_an_export_has_the_rows_of_the_list(figures, admin_client):
+def test_an_export_has_the_rows_of_the_list(statistics, admin_client):
     (row,) = read_csv(admin_client.get(f"{QUESTIONS}questions.csv?q=word"))
     assert (row["learners"], row["first_try_rate"], row["difficulty"]) == ("1", "0.0", "")
-    (row,) = read_csv(admin_client.get(f"{COURSES}lessons.csv?course={figures['T'].pk}"))
+    (row,) = read_csv(admin_client.get(f"{COURSES}lessons.csv?course={statistics['T'].pk}"))
     assert (row["lesson"], row["started"], row["finished"]) == ("T.1", "1", "0")
 
 
-def test_recall_is_drawn_and_exported(asked, learner, clock, survey):
+def test_recall_is_drawn_and_exported(asked, learner, clock, gather):
     learner.answer(asked["seven"], RIGHT["seven"])
     clock("2030-03-04 12:00")
     learner.answer(asked["seven"], RIGHT["seven"])
-    course, viewer = survey()["T"], log_in_with("insight.view_coursefigures")
+    course, viewer = gather()["T"], log_in_with("insight.view_coursestatistics")
     assert "actual 100%, answers: 1</title>" in viewer.get(f"{COURSES}{course.pk}/change/").text
     row = read_csv(viewer.get(f"{COURSES}recall.csv"))[0]
     assert (row["model"], row["answers"], row["actual"]) == ("memory", "1", "1.0")
 
 
-def test_update_now_cuts_the_rest_short(figures, learner, admin_client):
+def test_update_now_cuts_the_rest_short(statistics, learner, admin_client):
     learner.answer(learner.questions("T.1")["other"], {"value": "7"})
     assert "being worked out" in admin_client.post(f"{QUESTIONS}update/", follow=True).text
-    survey_learners()
+    update_statistics()
     assert read_csv(admin_client.get(f"{QUESTIONS}questions.csv?q=other"))[0]["learners"] == "1"
 
 
-def test_the_figures_need_the_permission_to_view_them(figures):
-    viewer = log_in_with("insight.view_questionfigures", "insight.view_coursefigures")
+def test_the_figures_need_the_permission_to_view_them(statistics):
+    viewer = log_in_with("insight.view_questionstatistics", "insight.view_coursestatistics")
     outsider = log_in_with()
     for url in [
-        *(f"{QUESTIONS}{end}" for end in ("", "questions.csv", f"{figures['other'].pk}/change/")),
-        *(f"{COURSES}{end}" for end in ("", "recall.csv", f"{figures['T'].pk}/change/")),
+        *(
+            f"{QUESTIONS}{end}"
+            for end in ("", "questions.csv", f"{statistics['other'].pk}/change/")
+        ),
+        *(f"{COURSES}{end}" for end in ("", "recall.csv", f"{statistics['T'].pk}/change/")),
     ]:
         assert (viewer.get(url).status_code, outsider.get(url).status_code) == (200, 403)
     assert outsider.post(f"{QUESTIONS}update/").status_code == 403

@@ -4,16 +4,16 @@ import random
 import numpy as np
 import pytest
 
-from authoring.insight.items import QuestionSums, Slip
+from authoring.insight.items import QuestionSums, WrongPart
 
 
-def slip(read_as):
-    return Slip(read_as, "value", read_as, 0, None)
+def wrong_part(read_as):
+    return WrongPart(read_as, "value", read_as, 0, None)
 
 
 def add(sums, count, score, others_right, typed=None):
     for _ in range(count):
-        sums.add(score, others_right, 10, [slip(typed)] if typed else [])
+        sums.add(score, others_right, 10, [wrong_part(typed)] if typed else [])
 
 
 def test_discrimination_is_the_correlation_with_the_other_questions():
@@ -46,7 +46,7 @@ def test_those_who_fail_a_question_and_leave_make_it_harder():
     assert stumbling_block.difficulty > 0 > later.difficulty
 
 
-def test_few_learners_or_no_spread_give_no_figure():
+def test_few_learners_or_no_spread_give_no_statistic():
     sums = QuestionSums()
     assert sums.first_try_rate is None
     add(sums, 5, 1, 7)

@@ -197,8 +197,8 @@ ROUTES = {
     ),
     **_model("regrading/questionedit", "edit", read=EDITORS, change=EDITORS),
     **_model("regrading/regrade", "regrade", read=EDITORS, add=EDITORS, change=EDITORS),
-    **_figures("questionfigures", "question", "wrong-answers"),
-    **_figures("coursefigures", "course", "lessons"),
+    **_figures("questionstatistics", "question", "wrong-answers"),
+    **_figures("coursestatistics", "course", "lessons"),
     **_model(
         "courses/course", "course", read=EDITORS, add=AUTHOR, change=AUTHOR, more=_COURSE_PAGES
     ),

@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.invitations import invite
 from accounts.models import Learner
 from accounts.services import issue_token
-from authoring.insight.surveying import advance_survey, request_survey
+from authoring.insight.updating import advance_run, request_run
 from config.operations.models import JobRun
 from courses.models import Asset, Lesson
 from feedback.models import Report
@@ -43,8 +43,8 @@ class Scene:
         self._publish(publish, key="the-owners-answer")
         self.regrade = request_count(None)
         advance_regrades()
-        request_survey()
-        advance_survey(seconds=60)
+        request_run()
+        advance_run(seconds=60)
 
     def _publish(self, publish, key):
         questions = [

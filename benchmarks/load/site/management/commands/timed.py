@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from authoring.insight.surveying import advance_survey, get_survey, request_survey
+from authoring.insight.updating import advance_run, get_run, request_run
 from benchmarks.load.memory import read_peak_mib
 from benchmarks.load.site.course import import_course
 from quizzes.models import Answer, Unscheduled
@@ -34,15 +34,15 @@ def _repair() -> int:
     return read_tally(Regrade.objects.get()).examined
 
 
-def _survey() -> int:
-    request_survey()
-    advance_survey()
-    while get_survey().began_at is not None:
-        advance_survey()
+def _statistics() -> int:
+    request_run()
+    advance_run()
+    while get_run().began_at is not None:
+        advance_run()
     return Answer.objects.count()
 
 
-_JOBS = {"rebuild": _rebuild, "regrade": _regrade, "repair": _repair, "survey": _survey}
+_JOBS = {"rebuild": _rebuild, "regrade": _regrade, "repair": _repair, "statistics": _statistics}
 
 
 class Command(BaseCommand):

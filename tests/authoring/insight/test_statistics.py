@@ -5,10 +5,10 @@ import pytest
 from django.core.management import call_command
 
 from accounts.models import Learner
-from authoring.insight import logs, surveying
+from authoring.insight import logs, updating
 from authoring.insight.journeys import CourseDetail
-from authoring.insight.models import CourseFigures, QuestionFigures
-from authoring.insight.tasks import survey_learners
+from authoring.insight.models import CourseStatistics, QuestionStatistics
+from authoring.insight.tasks import update_statistics
 from quizzes.events import log_event
 from quizzes.models import Answer, Event, Question
 from review.practice.models import Prediction
@@ -16,81 +16,84 @@ from tests.support.client import Api
 from tests.support.content import FOUR_POINTS, LINES, RIGHT, RIGHT_LINE, lesson, question
 
 
-def wrong_answers(figures):
+def wrong_answers(statistics):
     return [
-        (row["part"], row["read_as"], row["learners"]) for row in figures.detail["wrong_answers"]
+        (row["part"], row["read_as"], row["learners"]) for row in statistics.detail["wrong_answers"]
     ]
 
 
-def test_each_learner_counts_once_by_their_first_try(asked, survey):
+def test_each_learner_counts_once_by_their_first_try(asked, gather):
     for tries in (["7", "1"], ["1.50", "7"], ["3/2", "3/2"], ["9"]):
         learner = Api.guest()
         for typed in tries:
             learner.answer(asked["seven"], {"value": typed})
-    figures = survey()
-    assert (figures["seven"].learners, figures["seven"].first_try_rate) == (4, 0.25)
-    assert wrong_answers(figures["seven"]) == [("value", "1.50", 2), ("value", "9", 1)]
-    assert (figures["way"].learners, figures["way"].first_try_rate) == (0, None)
+    statistics = gather()
+    assert (statistics["seven"].learners, statistics["seven"].first_try_rate) == (4, 0.25)
+    assert wrong_answers(statistics["seven"]) == [("value", "1.50", 2), ("value", "9", 1)]
+    assert (statistics["way"].learners, statistics["way"].first_try_rate) == (0, None)
 
 
-def test_a_copied_solution_is_a_miss_and_staff_and_undone_answers_do_not_count(asked, survey):
+def test_a_copied_solution_is_a_miss_and_staff_and_undone_answers_do_not_count(asked, gather):
     copier, undoer, staff = (Api.guest() for _ in range(3))
     copier.reveal(asked["seven"], "solution")
     copier.answer(asked["seven"], RIGHT["seven"])
-    slip = Answer.objects.get(pk=undoer.answer(asked["seven"], {"value": "77"})["id"])
+    undone = Answer.objects.get(pk=undoer.answer(asked["seven"], {"value": "77"})["id"])
     log_event(
-        slip.learner, Event.Kind.UNDO, question_id=slip.question_id, detail={"answer": str(slip.pk)}
+        undone.learner,
+        Event.Kind.UNDO,
+        question_id=undone.question_id,
+        detail={"answer": str(undone.pk)},
     )
     undoer.answer(asked["seven"], RIGHT["seven"])
     own = staff.answer(asked["seven"], {"value": "0"})
     Learner.objects.filter(answers=own["id"]).update(email="staff@example.com", is_staff=True)
-    seven = survey()["seven"]
+    seven = gather()["seven"]
     assert (seven.learners, seven.first_try_rate, wrong_answers(seven)) == (2, 0.5, [])
 
 
-def test_named_mistakes_are_counted(asked, learner, survey):
+def test_named_mistakes_are_counted(asked, learner, gather):
     learner.answer(asked["fit"], RIGHT_LINE | {"slope": "28/15"})
     learner.answer(asked["fact"], {"rating": "again"})
-    figures = survey()
-    assert figures["fit"].detail["mistakes"] == [["mixed_divisors", 1]]
-    assert (figures["fact"].first_try_rate, wrong_answers(figures["fact"])) == (0, [])
+    statistics = gather()
+    assert statistics["fit"].detail["mistakes"] == [["mixed_divisors", 1]]
+    assert (statistics["fact"].first_try_rate, wrong_answers(statistics["fact"])) == (0, [])
 
 
 def test_a_value_that_fits_two_mistakes_is_counted_under_both_names(
-    publish, learner, survey, admin_client
+    publish, learner, gather, admin_client
 ):
     both = "[{answer: 4, code: doubled, feedback: A}, {answer: 4, code: squared, feedback: B}]"
     publish(lesson("T.1", question("q", f"kind: number\nanswer: 2\nmistakes: {both}")))
     learner.answer(learner.questions("T.1")["q"], {"value": "4"})
-    figures = survey()["q"]
-    assert figures.detail["mistakes"] == [["doubled or squared", 1]]
-    page = admin_client.get(f"/admin/insight/questionfigures/{figures.pk}/change/").text
+    statistics = gather()["q"]
+    assert statistics.detail["mistakes"] == [["doubled or squared", 1]]
+    page = admin_client.get(f"/admin/insight/questionstatistics/{statistics.pk}/change/").text
     assert page.count("doubled or squared") == 2
 
 
-def test_a_run_of_predictions_scores_the_share_of_its_steps(publish, learner, survey):
+def test_a_run_of_predictions_scores_the_share_of_its_steps(publish, learner, gather):
     settings = f"kind: descent\n{FOUR_POINTS}\nrate: 0.01\nsteps: [slope, loss]"
     publish(lesson("T.1", question("run", settings)))
     run = learner.questions("T.1")["run"]
     for step, prediction in [(1, "up"), (2, "up"), (2, "down")]:
         learner.answer(run, {"step": step, "prediction": prediction})
-    figures = survey()["run"]
-    assert (figures.first_try_rate, wrong_answers(figures)) == (0.5, [("step 2", "up", 1)])
+    statistics = gather()["run"]
+    assert (statistics.first_try_rate, wrong_answers(statistics)) == (0.5, [("step 2", "up", 1)])
 
 
 def test_rewording_keeps_the_figures_and_other_data_starts_them_again(
-    asked, learner, publish, survey
+    asked, learner, publish, gather
 ):
     learner.answer(asked["fit"], RIGHT_LINE)
     publish(LINES.replace("Work it out.", "Reworded."))
-    assert survey()["fit"].learners == 1
+    assert gather()["fit"].learners == 1
     publish(LINES.replace("[2, 3, 5, 6]", "[2, 3, 5, 9]"))
-    assert survey()["fit"].learners == 0
+    assert gather()["fit"].learners == 0
     publish(lesson("T.1", "No questions."))
-    assert list(survey()) == ["T"]
+    assert list(gather()) == ["T"]
 
 
-def test_a_wrong_key_is_flagged_until_it_is_corrected_and_regraded(publish, anyone, survey):
+def test_a_wrong_key_is_flagged_until_it_is_corrected_and_regraded(publish, anyone, gather):
     def set_key(answer):
         last = question("last", f"kind: number\nanswer: {answer}")
         publish(lesson("T.1", *map(question, "abc"), last))
@@ -101,16 +104,16 @@ def test_a_wrong_key_is_flagged_until_it_is_corrected_and_regraded(publish, anyo
         learner = Api.guest()
         for item in asked.values():
             learner.answer(item, {"value": "7" if is_strong else "8"})
-    before = survey()
+    before = gather()
     assert [key for key in asked if before[key].is_flagged] == ["last"]
     assert before["last"].discrimination == pytest.approx(-1)
     set_key(7)
     call_command("regrade", "--lower", stdout=io.StringIO())
-    after = survey()["last"]
+    after = gather()["last"]
     assert (after.is_flagged, after.discrimination) == (False, pytest.approx(1))
 
 
-def test_learners_stop_where_they_last_met_something_new(publish, anyone, clock, survey):
+def test_learners_stop_where_they_last_met_something_new(publish, anyone, clock, gather):
     publish(lesson("T.1", question("a")), lesson("T.2", question("b"), question("c")))
     asked = anyone.questions("T.1") | anyone.questions("T.2")
     finisher, skipper, reviewer, stuck, active = (Api.guest() for _ in range(5))
@@ -125,15 +128,15 @@ def test_learners_stop_where_they_last_met_something_new(publish, anyone, clock,
     )
     clock("2030-03-20 12:00")
     active.answer(asked["a"], {"value": "7"})
-    figures = survey()
-    course = figures["T"]
+    statistics = gather()
+    course = statistics["T"]
     assert (course.learners, course.finished, course.stopped) == (6, 2, 3)
     stages = [(row["started"], row["finished"], row["stopped"]) for row in course.detail["stages"]]
     assert stages == [(4, 3, 1), (4, 2, 2)]
-    assert [figures[key].stopped for key in "abc"] == [1, 1, 0]
+    assert [statistics[key].stopped for key in "abc"] == [1, 1, 0]
 
 
-def test_recall_is_compared_with_what_each_model_said_beforehand(asked, learner, clock, survey):
+def test_recall_is_compared_with_what_each_model_said_beforehand(asked, learner, clock, gather):
     learner.answer(asked["seven"], RIGHT["seven"])
     stability = learner.card(asked["seven"])["stability"]
     clock("2030-03-11 12:00")
@@ -141,7 +144,7 @@ def test_recall_is_compared_with_what_each_model_said_beforehand(asked, learner,
     learner.answer(asked["seven"], RIGHT["seven"])
     Prediction.objects.all().delete()
     Prediction.objects.create(answer_id=missed["id"], probability=0.6, correct=False)
-    detail = CourseDetail.model_validate(survey()["T"].detail)
+    detail = CourseDetail.model_validate(gather()["T"].detail)
     decay = -fsrs.Scheduler().parameters[20]
     chance = (1 + (0.9 ** (1 / decay) - 1) * 10 / stability) ** decay
     (memory,), (model,) = detail.memory_model.rows, detail.learner_model.rows
@@ -149,7 +152,7 @@ def test_recall_is_compared_with_what_each_model_said_beforehand(asked, learner,
     assert (model.answers, model.predicted, model.actual) == (1, 0.6, 0)
 
 
-def test_slices_and_a_second_worker_give_the_figures_of_one_pass(asked, survey, monkeypatch):
+def test_slices_and_a_second_worker_give_the_figures_of_one_pass(asked, gather, monkeypatch):
     for typed in ("7", "1", "1", "7", "2"):
         learner = Api.guest()
         for key, response in (RIGHT | {"seven": {"value": typed}}).items():
@@ -158,39 +161,39 @@ def test_slices_and_a_second_worker_give_the_figures_of_one_pass(asked, survey, 
     def read_figures():
         return [
             list(model.objects.order_by("pk").values())
-            for model in (QuestionFigures, CourseFigures)
+            for model in (QuestionStatistics, CourseStatistics)
         ]
 
-    survey()
+    gather()
     at_once = read_figures()
-    QuestionFigures.objects.all().delete()
+    QuestionStatistics.objects.all().delete()
     monkeypatch.setattr(logs, "ANSWERS_AT_ONCE", 2)
-    rivals = [lambda: surveying.advance_survey(seconds=0)] * 2
+    rivals = [lambda: updating.advance_run(seconds=0)] * 2
 
     def read_logs(*window):
         if rivals:
             rivals.pop()()
         return logs.read_logs(*window)
 
-    monkeypatch.setattr(surveying, "read_logs", read_logs)
-    surveying.request_survey()
-    surveying.advance_survey(seconds=0)
-    assert not QuestionFigures.objects.exists()
-    while surveying.get_survey().began_at:
-        surveying.advance_survey(seconds=0)
+    monkeypatch.setattr(updating, "read_logs", read_logs)
+    updating.request_run()
+    updating.advance_run(seconds=0)
+    assert not QuestionStatistics.objects.exists()
+    while updating.get_run().began_at:
+        updating.advance_run(seconds=0)
     assert read_figures() == at_once
 
 
 def test_the_job_rests_between_walks_and_while_nothing_happens(asked, learner, clock):
     def run_at(moment):
         clock(moment)
-        survey_learners()
-        return f"{surveying.get_survey().figures_at:%d %H:%M}"
+        update_statistics()
+        return f"{updating.get_run().statistics_at:%d %H:%M}"
 
     assert run_at("2030-03-01 12:00") == "01 12:00"
     learner.answer(asked["seven"], RIGHT["seven"])
     assert run_at("2030-03-01 12:00:30") == "01 12:00"
-    assert QuestionFigures.objects.get(pk=asked["seven"]["id"]).learners == 0
+    assert QuestionStatistics.objects.get(pk=asked["seven"]["id"]).learners == 0
     assert run_at("2030-03-01 13:00") == "01 13:00"
     assert run_at("2030-03-01 18:00") == "01 13:00"
     assert run_at("2030-03-02 14:00") == "02 14:00"
