@@ -3,6 +3,7 @@
 import re
 import sys
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import requests
@@ -15,13 +16,15 @@ from tests.support.mail import MailServer
 from tests.support.site import wait_for
 from tests.support.site_templates import find_suite_postgres, make_migrated_site
 
-# The default settings, but for two that would only make these tests wait.
+# The default settings, but for the hashes and pauses that would only make these tests wait.
 HURRIED = """
 from config import cli, settings
 settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 settings.JOB_GROUPS["mail"] = dict.fromkeys(settings.JOB_GROUPS["mail"], 0.2)
+settings.JOB_GROUPS["short"]["review.tasks.send_reminders"] = 0.5
 cli.main()
 """
+CHOICE = "kind: choice\nchoices: [{key: up, text: Up, correct: true}, {key: down, text: Down}]"
 DRAFT = lesson("T.3", "New wrods.").replace("published", "draft")
 
 
@@ -45,10 +48,11 @@ class Browser(requests.Session):
         self.token, self.id = session["token"], session["learner"]
         return self
 
-    def answer(self):
-        shown = self.call("lessons/T.1/")["questions"][0]
+    def answer(self, code="T.1", response=None, **more):
+        shown = self.call(f"lessons/{code}/")["questions"][0]
         named = {"question": shown["id"], "variant": shown["variant"]}
-        return self.call("answers/", crowd.write_answer(named, {"value": "7"}), 201)
+        body = crowd.write_answer(named | more, response or {"value": "7"})
+        return self.call("answers/", body, 201)
 
     def count_answers(self):
         return len(self.call("answers/")["results"])
@@ -72,6 +76,7 @@ def served(tmp_path_factory):
             lesson("T.1", question("q")),
             lesson("T.2", "Words.", needs=["T.1"]),
             lesson("T.3", "Old words."),
+            lesson("T.4", question("way", CHOICE)),
         ]
         course = write_course(folder / "course", lessons, settings="locks: binding")
         assert site.run("import_course", course).returncode == 0
@@ -214,3 +219,38 @@ def test_a_guesser_at_the_same_school_locks_nobody_out(served):
     owner.token = None
     owner.enter("auth/login/", email="owner@example.com", password=PASSWORD)
     sign_up(served, "classmate@example.com")
+
+
+def test_an_answer_is_stored_without_its_padding(served):
+    guest = become_guest(served)
+    guest.answer("T.4", {"choice": ["up"] * 20_000})
+    assert guest.call("answers/")["results"][0]["response"] == {"choice": ["up"]}
+
+
+def test_a_reminder_that_waits_for_the_mail_server_stops_when_reminders_do(served):
+    learner, now = sign_up(served, "sleeper@example.com"), datetime.now(UTC)
+    learner.call("auth/confirm/", {"code": read_code(served, "sleeper@example.com", "confirm")})
+    learner.answer(answered_at=(now - timedelta(days=30)).isoformat())
+    waiting = "SELECT 1 FROM mailing_letter WHERE is_reminder AND next_try_at IS NOT NULL"
+    served.mail.stop()
+    try:
+        learner.call("me/", {"reminders": True, "reminder_hour": now.hour}, method="PATCH")
+        wait_for(lambda: served.query(waiting))
+        learner.call("me/", {"reminders": False}, method="PATCH")
+    finally:
+        served.mail.start()
+    wait_for(lambda: not served.query(waiting))
+    assert not any("to review" in letter["Subject"] for letter in served.mail.messages)
+
+
+def test_refusals_use_up_no_allowance_and_a_spent_budget_stops_no_classmate(site):
+    # One guest an hour, and two milliseconds of work a minute.
+    site.environment["SLOPEWISE_RATE_LIMIT_FACTOR"] = "0.0001"
+    site.serve()
+    pupil = Browser(site)
+    for _ in range(5):
+        pupil.call("guests/", {"time_zone": "Nowhere"}, 400)
+    classmate, points = become_guest(site), {"x": ["1", "2", "3"], "y": ["2", "3", "5"]}
+    statuses = [site.call("fit/", points).status_code for _ in range(4)]
+    assert (statuses[0], statuses[-1]) == (200, 429)
+    classmate.call("fit/", points)
