@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, call_command
 
 from benchmarks.load.site import growth
 from benchmarks.load.site.history import analyse_tables
@@ -16,6 +16,8 @@ class Command(BaseCommand):
 
     def handle(self, *, times: int, **options: Any) -> None:
         prepare_database()
+        # The baseline's table has no migration, and an export reads it too.
+        call_command("migrate", run_syncdb=True, verbosity=0)
         growth.prepare(times)
         analyse_tables()
         self.stdout.write("{}")
