@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 
 import numpy as np
 
@@ -100,14 +101,16 @@ def _compare_usual(finder: SlipFinder, asked: Mapping[str, Precision]) -> list[_
     }
     slips = [
         (slip.rarity + (step not in asked), step, slip)
-        for step in precisions
-        for slip in finder.list_slips_in(step)
-        if slip.rarity < OCCASIONAL and not finder.is_off(step, slip) and slip.estimator.is_fast
+        for step, its_slips in finder.list_slips(list(precisions)).items()
+        for slip in its_slips
+        if slip.rarity < OCCASIONAL and not finder.is_off(step, slip)
     ]
-    return [
+    comparisons = (
         _Comparison(((step, slip.estimator),), precisions[step])
-        for _, step, slip in sorted(slips, key=lambda item: item[0])[:_MOST_SLIPS_COMPARED]
-    ]
+        for _, step, slip in sorted(slips, key=lambda item: item[0])
+        if slip.estimator.is_fast
+    )
+    return list(islice(comparisons, _MOST_SLIPS_COMPARED))
 
 
 def _clashes(comparison: _Comparison, right: Mapping[str, Floats], effort: Effort) -> bool:

@@ -28,10 +28,13 @@ from quizzes.grading.steps.plan import Draw
 from quizzes.grading.steps.settings import StepSettings
 from quizzes.grading.steps.showing import write_value
 from quizzes.grading.steps.values import Value, find_shape, list_entries
+from quizzes.grading.typed.expressions import walk
 
 # For all the slips behind one asked step, in the units of MAX_WORK. The commonest come first.
 MAX_SEARCH_WORK = 10_000
 MOST_SLIPS_CARRIED = 300
+# Numbers, names and operations. A two-sample t test has about 60.
+_MOST_PARTS_SEARCHED = 300
 _MOST_PREVIEWED = 20
 _MOST_OTHER_NAMES = 10
 # A slip in the asked step is named before one as common in an earlier step.
@@ -71,7 +74,17 @@ class SlipFinder:
         """Return the steps in which a slip can lie behind this one's answer."""
         return list_worked_steps(self.draw.plan, [name], self.known.union(dict(own)))
 
-    def list_slips_in(self, step: str) -> tuple[Slip, ...]:
+    def list_slips(self, steps: Sequence[str]) -> dict[str, tuple[Slip, ...]]:
+        """Return the slips of each step, from the last one back until there are plenty."""
+        slips, parts = {}, 0
+        for step in reversed(steps):
+            slips[step] = self._list_slips_in(step)
+            parts += len(list(walk(self.draw.plan.steps[step].tree)))
+            if parts > _MOST_PARTS_SEARCHED:
+                break
+        return slips
+
+    def _list_slips_in(self, step: str) -> tuple[Slip, ...]:
         plan, traits = self.draw.plan, self._traits
         earlier = plan.names[: plan.names.index(step)]
         others = [name for name in earlier if name in self.known or name in plan.sources[step]]
@@ -207,8 +220,8 @@ class _Route:
             return
         slips = [
             (slip.rarity + _IN_AN_EARLIER_STEP * (step != name), step, slip)
-            for step in reversed(self._worked)
-            for slip in self._finder.list_slips_in(step)
+            for step, its_slips in self._finder.list_slips(self._worked).items()
+            for slip in its_slips
         ]
         for rarity, step, slip in sorted(slips, key=lambda item: item[0])[:MOST_SLIPS_CARRIED]:
             value = slip.estimator.estimate(right, self._effort, self._longest)

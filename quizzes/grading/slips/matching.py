@@ -16,8 +16,8 @@ from quizzes.grading.typed.numbers import Reading
 # With fewer figures, a slip is offered only as a possibility.
 FIGURES_TO_BE_SURE = 3
 # A slip isn't named if a random value would fit it, or a commoner one, more often than this.
-# The rarer the slip, the more of its matches are chance.
-_MOST_CHANCE = {COMMON: 0.07, OCCASIONAL: 0.03, RARE: 0.025, FAR_FETCHED: 0.01}
+# Together these keep the naming of random values under 3%, even where slips crowd round the key.
+_MOST_CHANCE = {COMMON: 0.045, OCCASIONAL: 0.02, RARE: 0.015, FAR_FETCHED: 0.005}
 
 # Slips up to this many times larger or smaller than the answer show how crowded it is there.
 _NEARBY = 2.0

@@ -22,7 +22,7 @@ from quizzes.grading.slips.substituting import (
     unfold,
 )
 from quizzes.grading.slips.trees import call, is_call, list_operators
-from quizzes.grading.slips.working import list_worked_steps, to_tree
+from quizzes.grading.slips.working import is_wide, list_worked_steps, to_tree
 from quizzes.grading.steps.evaluation import Calculation
 from quizzes.grading.steps.language import is_condition
 from quizzes.grading.steps.plan import Draw
@@ -35,8 +35,6 @@ from quizzes.grading.typed.numbers import Reading
 from quizzes.grading.typed.units import read_unit
 from quizzes.grading.typed.values import MAX_ENTRIES_ASKED
 
-# In characters as they are seen. A longer step gets a line for each stage, to fit a phone.
-_LONGEST_LINE = 30
 _LONGEST_STAGE_TEX = 1100
 _MOST_ENTRIES_TYPESET = 36
 _SIGNS = {True: "=", False: r"\approx"}
@@ -182,22 +180,18 @@ def _drop_repeats(stages: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
 
 
 def _lay_out(symbol: str, stages: Sequence[tuple[str, str]]) -> str:
-    """Each stage is a sign and what follows it. With no symbol, the first stage takes its place."""
+    """Each stage is a sign and what follows it. A wide step gets a line for each stage."""
     if not symbol and stages:
+        # The first stage takes the symbol's place.
         (_, symbol), *stages = stages
         head = rf"&\phantom{{=}}\; {symbol} \\ "
     else:
         head = f"{symbol} "
     line = " ".join([symbol, *(f"{sign} {tex}" for sign, tex in stages)])
-    if stages and _measure(line) > _LONGEST_LINE:
+    if stages and is_wide(line):
         rows = r" \\ ".join(f"&{sign} {tex}" for sign, tex in stages)
         line = rf"\begin{{aligned}} {head}{rows} \end{{aligned}}"
     with suppress(TexError):
         return typeset(line, display=True)
     # Very deep nesting can be beyond the typesetter, but the value never is.
     return typeset(stages[-1][1], display=True)
-
-
-def _measure(tex: str) -> int:
-    """Return about how many characters wide it is."""
-    return len(re.sub(r"\\(?:begin|end)\{\w+\}|\\[a-z]+|[\\{}^_ ]", "", tex))

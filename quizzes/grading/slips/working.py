@@ -1,5 +1,6 @@
-"""What feedback and solutions share: which steps a learner works out, and values as trees."""
+"""What feedback and solutions share: the steps that a learner works, and how they are shown."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -10,6 +11,9 @@ from quizzes.grading.steps.plan import Plan
 from quizzes.grading.steps.showing import write_number
 from quizzes.grading.steps.values import Value
 from quizzes.grading.typed.expressions import Expression, Number
+
+# In characters, of which a sign takes two.
+_WIDTH_OF_A_PHONE = 38
 
 _write_in_full = partial(write_number, exact=True)
 
@@ -29,3 +33,9 @@ def to_tree(value: Value, write: Callable[[Fraction], str] = _write_in_full) -> 
         return call("list", *(to_tree(item, write) for item in value))
     text = write(value)
     return Number(Fraction(text) if "/" in text else Decimal(text))
+
+
+def is_wide(tex: str) -> bool:
+    signs = re.findall(r"[-+=]|\\(?:times|cdot|approx)", tex)
+    symbols = re.sub(r"\\(?:begin|end)\{\w+\}|\\[a-z]+|[-+=\\{}^_ ]", "", tex)
+    return len(symbols) + 2 * len(signs) > _WIDTH_OF_A_PHONE
