@@ -46,6 +46,10 @@ def describe_kinds() -> dict[str, Shape]:
     shapes: dict[str, Shape] = generated["$defs"]
     for shape in shapes.values():
         shape.pop("title", None)
+    # A `parts` response may look like any other, and a closed model would drop the rest of it.
+    for model in responses:
+        if shapes[model.__name__].get("additionalProperties") is False:
+            del shapes[model.__name__]["additionalProperties"]
     # A client tries these in order, so each comes before any that its fields would also fit.
     responses.sort(key=lambda model: -len(shapes[model.__name__].get("required", ())))
     union = {

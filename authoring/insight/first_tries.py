@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
@@ -57,7 +58,13 @@ class FirstTries:
         for attempt in attempts:
             item = self._items.get(attempt.question_id)
             if item and attempt.revision_id in item.revisions:
-                first[item.id].setdefault(attempt.step, attempt)
+                # Only a run has steps. In another question, `step` is the name of a part.
+                own = (
+                    replace(attempt, step=None)
+                    if attempt.step is not None and item.makes_card
+                    else attempt
+                )
+                first[item.id].setdefault(own.step, own)
         return {question_id: list(steps.values()) for question_id, steps in first.items()}
 
     @staticmethod

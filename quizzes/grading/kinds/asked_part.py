@@ -89,12 +89,16 @@ class AskedPart:
     def give(self, own: Mapping[str, Any]) -> dict[str, Any]:
         return {self.entries[name]: value for name, value in own.items()}
 
-    def check_response(self, response: Response) -> CheckedResponse:
+    def unfold(self, response: Response) -> Response:
         """A client may also send the kind's own response whole, under the part's name."""
         whole = response.get(self.name)
-        is_whole = isinstance(whole, dict) and not self.entries.keys().isdisjoint(whole)
+        if not (isinstance(whole, dict) and whole.keys() == self.entries.keys()):
+            return response
+        return self.give(whole) | {name: response[name] for name in response if name != self.name}
+
+    def check_response(self, response: Response) -> CheckedResponse:
         try:
-            return self.give(self.kind.check_response(whole if is_whole else self.take(response)))  # type: ignore[arg-type]
+            return self.give(self.kind.check_response(self.take(response)))
         except Malformed as error:
             raise Malformed(self.rename_fault(error.fault).part, str(error)) from error
 

@@ -151,8 +151,10 @@ class PartsKind(Precision, Kind):
         return list(self._parts)
 
     def check_response(self, response: Response) -> CheckedResponse:
+        for part in self.ask:
+            response = part.unfold(response)
         for name in response:
-            if name not in self._shares and name not in self._parts:
+            if name not in self._shares:
                 message = f"This question has no such part. Send {', '.join(self._shares)}."
                 raise Malformed(name[:80], message)
         return {
