@@ -11,6 +11,8 @@ MISTAKE_TITLES = {
     "mixed_divisors": "Mixing the divisors n and n − 1",
     "n_minus_one": "Dividing by n − 1 instead of n",
     "no_intercept": "Forcing the line through the origin",
+    "no_penalty": "Leaving the ridge penalty out",
+    "penalty_on_mean": "Adding the ridge penalty to the mean instead of the sum",
     "residual_sign": "Subtracting the wrong way round in a residual",
     "root_mean": "Taking a square root that wasn't asked for",
     "slope_intercept_swapped": "Swapping the slope and the intercept",

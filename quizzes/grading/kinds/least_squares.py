@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, partial
 from html import escape
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError, ValidationInfo, field_validator, model_validator
 
@@ -53,6 +53,8 @@ from quizzes.grading.rules import Mistake
 from quizzes.grading.steps.plan import Draw
 from quizzes.grading.working.steps import Working
 
+_MOST_RIDGE = 10**12
+
 _Bound = Annotated[int, Field(ge=-1000, le=1000)]
 _Residuals = Annotated[tuple[Exact, ...], Field(min_length=1, max_length=MAX_POINTS)]
 
@@ -78,7 +80,7 @@ class LeastSquaresKind(Precision, Kind):
     response_models = (LeastSquaresResponse,)
     data_models = (PointsData, ResidualsData)
     inputs = ("number", "numbers", "line")
-    takes_names = ("data", "line", "residuals", "at")
+    takes_names = ("data", "line", "residuals", "at", "ridge", "confidence")
 
     model: Annotated[Model, DATA] = Model.LINE
     degree: Annotated[Annotated[int, Field(ge=1, le=MAX_DEGREE)] | None, DATA] = None
@@ -89,6 +91,9 @@ class LeastSquaresKind(Precision, Kind):
     residual: Annotated[ResidualSign, DATA] = "prediction-minus-target"
     ask: Annotated[tuple[str, ...], OneOrMore, DATA] = ()
     at: Annotated[Inputs, DATA] = ()
+    ridge: Annotated[Exact, DATA] = Fraction(0)
+    divisor: Annotated[Literal["n", "n-1"], DATA] = "n"
+    confidence: Annotated[Exact, DATA] = Fraction(95, 100)
     fresh: Annotated[bool | Ranges, WORDING] = False
     # The author means the data to have no unique fit.
     degenerate: Annotated[bool, DATA] = False
@@ -152,6 +157,16 @@ class LeastSquaresKind(Precision, Kind):
         if self.line and self.line.intercept and self.model is Model.THROUGH_ORIGIN:
             raise ValueError("a line through the origin has no intercept.")
         check_sizes(self.at)
+        if not 0 <= self.ridge <= _MOST_RIDGE or self.ridge.denominator > _MOST_RIDGE:
+            raise SettingError("ridge", "this is from 0 to 10^12, with at most 12 decimals.")
+        if self.ridge and (self.line or self.data is None):
+            raise SettingError(
+                "ridge", "this changes the best fit, so it needs `data` and no `line`."
+            )
+        if self.divisor == "n-1" and (self.data is None or len(self.data.y) < 2):
+            raise SettingError("divisor", "n-1 needs `data` with at least two points.")
+        if not Fraction(1, 2) <= self.confidence <= Fraction(999_999, 10**6):
+            raise SettingError("confidence", "this is a share from 0.5 to 0.999999, such as 0.95.")
 
     @cached_property
     def problem(self) -> Problem:
@@ -167,6 +182,9 @@ class LeastSquaresKind(Precision, Kind):
             sign=sign,
             at=self.at,
             labels=(self.labels.features[0], self.labels.y),
+            ridge=self.ridge,
+            is_sample=self.divisor == "n-1",
+            confidence=self.confidence,
         )
 
     @cached_property
@@ -286,7 +304,7 @@ class LeastSquaresKind(Precision, Kind):
 
     @cached_property
     def _working(self) -> Working:
-        return build_working(self.problem)
+        return build_working(self.problem, self.parts)
 
     def _start_marking(self) -> marking.Marker:
         foreseen: dict[str, list[Mistake]] = defaultdict(list)
@@ -311,10 +329,18 @@ class LeastSquaresKind(Precision, Kind):
             terms.append("The line passes through the origin.")
         elif self.model is Model.POLYNOMIAL:
             terms.append(f"The model is a polynomial of degree {self.degree}.")
-        if any(part.startswith("residual") for part in self.parts):
+        if self.ridge:
+            terms.append(
+                "Minimise the sum of the squared residuals plus λ times the sum of the squared "
+                f"weights, with λ = {write_plain(self.ridge)}. An intercept is not penalised."
+            )
+        if any(part.startswith("residual") and part != "residual_sd" for part in self.parts):
             terms.append(f"A residual is {describe_residual(self.problem.sign)}.")
-        if {"covariance", "variance_x", "variance_y"} & set(self.parts):
-            terms.append("Variance and covariance divide by the number of points.")
+        if set(asks.SPREADS) & set(self.parts):
+            fewer = "one less than " if self.divisor == "n-1" else ""
+            terms.append(f"Variance and covariance divide by {fewer}the number of points.")
+        if {"slope_low", "slope_high"} & set(self.parts):
+            terms.append(f"The confidence level is {write_plain(100 * self.confidence)}%.")
         if "r_squared" in self.parts and self.model is Model.THROUGH_ORIGIN:
             terms.append("R² compares the line with always predicting 0.")
         return f"<p>{' '.join(terms)}</p>" if terms else ""

@@ -4,6 +4,7 @@ import re
 
 from quizzes.grading.figures import write_short
 from quizzes.grading.regression.fit import Model
+from quizzes.grading.regression.inference import INFERENCE
 from quizzes.grading.regression.problem import Problem
 
 MAX_RESIDUALS_ASKED = 50
@@ -20,6 +21,7 @@ LABELS = {
     "variance_x": "Variance of x",
     "variance_y": "Variance of y",
     "baseline_mse": "MSE of always predicting the mean",
+    "correlation": "Correlation of x and y",
     "slope": "Slope",
     "intercept": "Intercept",
     "line": "The line, as y = …",
@@ -32,13 +34,19 @@ LABELS = {
     "gradient_intercept": "Derivative of the MSE with respect to the intercept",
     "mse": "Mean squared error",
     "r_squared": "R²",
+    "residual_sd": "Residual standard deviation",
+    "slope_se": "Standard error of the slope",
+    "slope_t": "t statistic of the slope",
+    "slope_low": "Lower end of the slope's confidence interval",
+    "slope_high": "Upper end of the slope's confidence interval",
 }
 
 FROM_RESIDUALS_ALONE = ("mse", "residual_sum")
-_STRAIGHT_ONLY = ("slope", "line", "gradient_slope", "gradient_intercept")
+_STRAIGHT_ONLY = ("slope", "line", "gradient_slope", "gradient_intercept", *INFERENCE[1:])
+SPREADS = ("covariance", "variance_x", "variance_y")
 _ONE_X_ONLY = (
     *("mean_x", "mean_xy", "mean_xx", "sum_uv", "sum_uu"),
-    *("covariance", "variance_x", "residual_x_sum"),
+    *("covariance", "variance_x", "correlation", "residual_x_sum"),
 )
 _ONE_COEFFICIENT = re.compile(r"coefficient_(0|[1-9]\d?)", re.ASCII)
 
@@ -53,7 +61,9 @@ def list_quantities(part: str, problem: Problem) -> tuple[str, ...]:
         return tuple(f"residual_{point}" for point in range(1, problem.size + 1))
     if match := _ONE_COEFFICIENT.fullmatch(part):
         return (problem.coefficient_names[int(match[1])],)
-    return (part,)
+    if part == "correlation":
+        return ("r",)
+    return (problem.name_spread(part) if part in SPREADS else part,)
 
 
 def rank(part: str) -> int:
@@ -104,3 +114,18 @@ def check_askable(part: str, problem: Problem) -> None:
         raise ValueError("where no fit is unique, this model can be asked only for `coefficients`.")
     if part == "r_squared" and problem.key(part) is None:
         raise ValueError("y never varies, so R² is undefined. Change one y.")
+    if part == "correlation" and problem.key("r") is None:
+        raise ValueError("x or y never varies, so the correlation is undefined. Change one value.")
+    if part in INFERENCE:
+        _check_inference(part, problem)
+
+
+def _check_inference(part: str, problem: Problem) -> None:
+    if problem.given is not None or problem.ridge or problem.best is None:
+        raise ValueError(
+            f"`{part}` is of the one best fit: it rules out `line`, `ridge` and `degenerate`."
+        )
+    if problem.degrees_of_freedom < 1:
+        raise ValueError(f"`{part}` needs more points than there are coefficients. Add a point.")
+    if problem.key(part) is None:
+        raise ValueError("the points lie exactly on a line, so t is infinite. Change one y.")

@@ -55,9 +55,11 @@ class Design:
         y: Sequence[Rational],
         model: Model = Model.LINE,
         degree: int = 1,
+        ridge: Fraction = Fraction(0),
     ) -> None:
         check_size(len(y), [len(column) for column in features], degree)
         self.model = model
+        self.ridge = ridge
         self.size = len(y)
         scaled = [_scale(column, "x") for column in features]
         targets, target_scale = _scale(y, "y")
@@ -76,7 +78,7 @@ class Design:
 
     def solve(self) -> Fit:
         skipped = int(self.model is Model.THROUGH_ORIGIN)
-        rows = [row[skipped:] for row in self._sums[skipped:]]
+        rows = [row[skipped:] for row in self._add_penalty()[skipped:]]
         unknowns = len(rows) - 1
         pivot = 1
         for step in range(unknowns):
@@ -97,6 +99,8 @@ class Design:
             Fraction(top * scale, bottom)
             for top, scale in zip([0] * skipped + tops, self._scales, strict=False)
         ]
+        if self.ridge:
+            return Fit(tuple(coefficients), self.mse(coefficients))
         # Eliminating y's own row as well leaves the sum of squared residuals in the corner.
         mse = Fraction(rows[-1][-1], bottom * self._scales[-1] * self.size)
         return Fit(tuple(coefficients), mse)
@@ -131,6 +135,15 @@ class Design:
         weights, bottom = self._weigh(coefficients)
         top = sum(abs(sum(map(mul, weights, terms))) for terms in zip(*self._columns, strict=True))
         return Fraction(top, bottom * self.size)
+
+    def _add_penalty(self) -> list[list[int]]:
+        """Return the sums with λ on each weight's diagonal, scaled so that they stay whole."""
+        if not self.ridge:
+            return self._sums
+        rows = [[total * self.ridge.denominator for total in row] for row in self._sums]
+        for term in range(1, len(rows) - 1):
+            rows[term][term] += self.ridge.numerator * self._scales[term] ** 2
+        return rows
 
     def _weigh(self, coefficients: Sequence[Fraction]) -> tuple[list[int], int]:
         """Return whole weights that turn a point's scaled terms into its error, and the divisor."""

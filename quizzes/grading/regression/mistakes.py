@@ -5,13 +5,13 @@ arithmetic that would turn the learner's value into it.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
-from math import isqrt
 
 from quizzes.grading.figures import write_short
 from quizzes.grading.regression.fit import Model
+from quizzes.grading.regression.inference import INFERENCE, find_quantile, find_root
 from quizzes.grading.regression.problem import SUMMARIES, Coefficients, Problem, X, Y
 from quizzes.grading.rules import Mistake
 
@@ -59,6 +59,27 @@ _FEEDBACK = {
     "n_minus_one": (
         "{yours} comes from dividing by {fewer}, as an estimate from a sample does. "
         "Here a mean divides by the number of points."
+    ),
+    "n_for_n_minus_one": (
+        "{yours} comes from dividing by {n}. This question treats the points as a sample, "
+        "so divide by one fewer."
+    ),
+    "degrees_of_freedom": (
+        "{yours} comes from the wrong divisor for the squared residuals. Each fitted coefficient "
+        "takes one degree of freedom from the {n} points."
+    ),
+    "z_for_t": (
+        "{yours} comes from the normal distribution. The spread is estimated from the data, "
+        "so the interval needs the t distribution."
+    ),
+    "one_tail_for_two": (
+        "{yours} comes from leaving all of the remaining chance in one tail. "
+        "An interval leaves half of it on each side."
+    ),
+    "no_penalty": "{yours} comes from the ordinary least-squares fit, with no penalty.",
+    "penalty_on_mean": (
+        "{yours} comes from adding the penalty to the mean squared error. "
+        "Here it is added to the sum of the squares."
     ),
     "residual_sign": "{yours} comes from subtracting the other way. Here a residual is {residual}.",
 }
@@ -112,9 +133,11 @@ def list_after(name: str, problem: Problem, line: Coefficients) -> Sequence[Mist
 
 def slips_in_the_line(name: str, problem: Problem) -> Iterator[Slip]:
     """Yield what a quantity comes to when the line itself was found wrongly."""
-    if name in SUMMARIES or not problem.is_straight or problem.given or problem.best is None:
+    if name in (*SUMMARIES, *INFERENCE) or problem.given or problem.best is None:
         return
-    for code, coefficients in _wrong_lines(problem):
+    if not (problem.ridge or problem.is_straight):
+        return
+    for code, coefficients in (_wrong_penalties if problem.ridge else _wrong_lines)(problem):
         value = problem.measure(name, coefficients)
         if value is not None:
             yield Slip(code, value)
@@ -129,16 +152,46 @@ def slips_in_the_step(name: str, problem: Problem, coefficients: Coefficients) -
     size = problem.size
     if value is None:
         return
+    if name in INFERENCE:
+        yield from _slips_in_inference(name, problem, coefficients)
+        return
+    if name.startswith("sample "):
+        yield Slip("n_for_n_minus_one", value * (size - 1) / size)
+        yield Slip("sum_not_mean", value * (size - 1))
     if name in (*_MEANS, *_SPREADS, "covariance"):
         yield Slip("sum_not_mean", value * size)
     if name in (*_SPREADS, "covariance") and size > 1:
         yield Slip("n_minus_one", value * size / (size - 1))
     if name in _SPREADS:
-        yield Slip("root_mean", _root(value))
+        yield Slip("root_mean", find_root(value))
     if name == "mse" and size * len(coefficients) ** 2 <= _MOST_WORK_FOR_ABSOLUTE_ERRORS:
         yield Slip("absolute_errors", problem.design.mean_absolute_error(coefficients))
     if name.startswith(("residual_", "gradient_")):
         yield Slip("residual_sign", -value)
+
+
+def _slips_in_inference(name: str, problem: Problem, line: Coefficients) -> Iterator[Slip]:
+    right, degrees = problem.inference, problem.degrees_of_freedom
+    wrong = [
+        ("degrees_of_freedom", replace(right, degrees_of_freedom=divisor))
+        for divisor in (problem.size, problem.size - 1)
+        if divisor != degrees
+    ]
+    if name in ("slope_low", "slope_high"):
+        normal = find_quantile((1 + problem.confidence) / 2, None)
+        wrong.append(("z_for_t", replace(right, reach=normal)))
+        one_sided = find_quantile(problem.confidence, degrees)
+        wrong.append(("one_tail_for_two", replace(right, reach=one_sided)))
+    squares = problem.design.mse(line) * problem.size
+    for code, inference in wrong:
+        if (value := inference.work_out(name, line[1], squares)) is not None:
+            yield Slip(code, value)
+
+
+def _wrong_penalties(problem: Problem) -> Iterator[tuple[str, Coefficients]]:
+    for code, ridge in (("no_penalty", 0), ("penalty_on_mean", problem.size)):
+        if best := replace(problem, ridge=ridge * problem.ridge).best:
+            yield code, best.coefficients
 
 
 def _wrong_lines(problem: Problem) -> Iterator[tuple[str, Coefficients]]:
@@ -175,13 +228,6 @@ def _wrong_lines(problem: Problem) -> Iterator[tuple[str, Coefficients]]:
     yield "no_intercept", (zero, total(X, Y) / total(X, X))
     yield "slope_intercept_swapped", (slope, intercept)
     yield "intercept_sign", (mean_y + slope * mean_x, slope)
-
-
-def _root(value: Fraction) -> Fraction:
-    """Return the square root: exactly if it is rational, and else to some forty figures."""
-    stretch = 10**40
-    top = isqrt(value.numerator * value.denominator * stretch**2)
-    return Fraction(top, value.denominator * stretch)
 
 
 def list_slips(name: str, problem: Problem) -> list[Mistake]:

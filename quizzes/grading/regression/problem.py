@@ -7,6 +7,7 @@ from functools import cached_property
 from operator import mul
 
 from quizzes.grading.regression.fit import Design, Fit, Model, NoUniqueFit
+from quizzes.grading.regression.inference import INFERENCE, Inference, find_quantile, find_root
 from quizzes.grading.rules import Mistake
 
 Coefficients = tuple[Fraction, ...]
@@ -16,7 +17,8 @@ X, Y = 1, -1
 # These depend on the data alone; every other quantity depends on the line too.
 SUMMARIES = (
     *("mean_x", "mean_y", "mean_xy", "mean_xx", "sum_uv", "sum_uu", "sum_vv"),
-    *("covariance", "variance_x", "variance_y", "baseline_mse"),
+    *("covariance", "variance_x", "variance_y", "baseline_mse", "r"),
+    *("sample covariance", "sample variance_x", "sample variance_y"),
 )
 
 
@@ -33,6 +35,11 @@ class Problem:
     at: Sequence[Fraction] = ()
     # What the question's table calls x and y.
     labels: tuple[str, str] = ("x", "y")
+    # The loss is the sum of squared residuals, plus this times the sum of the squared weights.
+    ridge: Fraction = Fraction(0)
+    # Whether the variances and the covariance that are asked for divide by n - 1.
+    is_sample: bool = False
+    confidence: Fraction = Fraction(95, 100)
 
     @classmethod
     def of_residuals(cls, residuals: Sequence[Fraction], sign: int = 1) -> "Problem":
@@ -42,7 +49,7 @@ class Problem:
 
     @cached_property
     def design(self) -> Design:
-        return Design(self.features, self.y, self.model, self.degree)
+        return Design(self.features, self.y, self.model, self.degree, self.ridge)
 
     @property
     def size(self) -> int:
@@ -80,6 +87,20 @@ class Problem:
         level = Fraction(0) if self.model is Model.THROUGH_ORIGIN else self.summary("mean_y")
         return level, *[Fraction(0)] * (len(self.coefficient_names) - 1)
 
+    @property
+    def degrees_of_freedom(self) -> int:
+        return self.size - len(self.coefficient_names) + (self.model is Model.THROUGH_ORIGIN)
+
+    @cached_property
+    def inference(self) -> Inference:
+        degrees, centred = self.degrees_of_freedom, self.model is not Model.THROUGH_ORIGIN
+        spread = self.summary("sum_uu") if centred else self.design.total(X, X)
+        return Inference(degrees, spread, find_quantile((1 + self.confidence) / 2, degrees))
+
+    def name_spread(self, part: str) -> str:
+        """Return the quantity that a variance or the covariance stands for in this question."""
+        return f"sample {part}" if self.is_sample else part
+
     def key(self, name: str) -> Fraction | None:
         """Return a quantity's exact value, or None where it has no single one."""
         if name not in self._keys:
@@ -87,6 +108,12 @@ class Problem:
         return self._keys[name]
 
     def summary(self, name: str) -> Fraction:
+        if name == "r":
+            return self.summary("sum_uv") / find_root(
+                self.summary("sum_uu") * self.summary("sum_vv")
+            )
+        if name.startswith("sample "):
+            return self._summaries[name.removeprefix("sample ")] * self.size / (self.size - 1)
         return self._summaries[name]
 
     @cached_property
@@ -124,6 +151,9 @@ class Problem:
         design = self.design
         if name in self.coefficient_names:
             return coefficients[self.coefficient_names.index(name)]
+        if name in INFERENCE:
+            squares = design.mse(coefficients) * self.size
+            return self.inference.work_out(name, coefficients[1], squares)
         match name:
             case "mse":
                 return design.mse(coefficients)
@@ -141,11 +171,12 @@ class Problem:
     def scale(self, name: str) -> Fraction:
         """Return roughly how large the terms are that cancel to give a quantity."""
         x, y = self._sizes
+        name = name.removeprefix("sample ")
         if name in ("mse", "baseline_mse", "variance_y"):
             return y * y
         if name in ("residual_x_sum", "gradient_slope", "sum_uv", "covariance", "mean_xy"):
             return x * y * self.size
-        if name == "r_squared":
+        if name in ("r", "r_squared", "slope_t"):
             return Fraction(10)
         return max(x if name == "mean_x" else y, y / (x or 1)) * self.size
 
@@ -158,6 +189,8 @@ class Problem:
         return {}
 
     def _find_key(self, name: str) -> Fraction | None:
+        if name == "r" and not self.summary("sum_uu") * self.summary("sum_vv"):
+            return None
         if name in SUMMARIES:
             return self.summary(name)
         if self.is_degenerate and not self._is_pinned(name):

@@ -7,15 +7,18 @@ from operator import mul
 
 from courses.markup.maths import typeset
 from quizzes.grading.figures import write_equals, write_short, write_tex
+from quizzes.grading.regression.asks import SPREADS
 from quizzes.grading.regression.fit import Model
+from quizzes.grading.regression.inference import INFERENCE
 from quizzes.grading.regression.mistakes import describe_residual
 from quizzes.grading.regression.problem import SUMMARIES, Problem, X, Y
+from quizzes.grading.regression.worked_inference import work_inference
 from quizzes.grading.tables import write_table
 
 # What is asked of the residuals, and so needs their table.
 _FROM_RESIDUALS = {
     *("residuals", "residual_sum", "residual_x_sum", "gradient_slope", "gradient_intercept"),
-    *("mse", "r_squared"),
+    *("mse", "r_squared", *INFERENCE),
 }
 
 
@@ -39,7 +42,7 @@ def work_from_residuals(residuals: Sequence[Fraction], parts: Sequence[str]) -> 
 
 
 def needs_fit(parts: Sequence[str]) -> bool:
-    return not set(parts) <= set(SUMMARIES)
+    return not set(parts) <= {*SUMMARIES, "correlation"}
 
 
 def work_through(problem: Problem, parts: Sequence[str]) -> str:
@@ -58,7 +61,7 @@ def work_through(problem: Problem, parts: Sequence[str]) -> str:
         steps = [*_tabulate_summaries(problem, parts), *steps]
     if _FROM_RESIDUALS.intersection(parts):
         steps += _measure_line(problem, parts)
-    return "\n".join([*steps, *_follow_on(problem, parts)])
+    return "\n".join([*steps, *_follow_on(problem, parts), *work_inference(problem, parts)])
 
 
 def write_line(intercept: Fraction, slope: Fraction) -> str:
@@ -87,8 +90,9 @@ def _fit_line(problem: Problem, parts: Sequence[str]) -> Iterator[str]:
         size,
         [None, None, Fraction(0), Fraction(0), sum_uv, sum_uu],
     )
-    yield "<p>The slope is their ratio.</p>"
-    yield _show(rf"w = \frac{{\sum uv}}{{\sum u^2}} {_divide(sum_uv, sum_uu)}")
+    penalty = ", with the penalty added underneath" if problem.ridge else ""
+    yield f"<p>The slope is their ratio{penalty}.</p>"
+    yield _show_slope(problem, "uv", "u^2", sum_uv, sum_uu)
     if set(parts) <= {*SUMMARIES, "slope", "coefficient_1"}:
         return
     yield "<p>The line passes through the point of means.</p>"
@@ -103,7 +107,13 @@ def _fit_origin(problem: Problem) -> Iterator[str]:
     yield "<p>With no intercept, nothing is measured from the means.</p>"
     rows = ((x, y, x * y, x * x) for x, y in _points(problem))
     yield _table(["x", "y", "xy", "x^2"], rows, problem.size, [None, None, sum_xy, sum_xx])
-    yield _show(rf"w = \frac{{\sum xy}}{{\sum x^2}} {_divide(sum_xy, sum_xx)}")
+    yield _show_slope(problem, "xy", "x^2", sum_xy, sum_xx)
+
+
+def _show_slope(problem: Problem, above: str, below: str, top: Fraction, bottom: Fraction) -> str:
+    below += r" + \lambda" if problem.ridge else ""
+    ratio = _divide(top, bottom + problem.ridge)
+    return _show(rf"w = \frac{{\sum {above}}}{{\sum {below}}} {ratio}")
 
 
 def _fit_many(problem: Problem) -> Iterator[str]:
@@ -112,11 +122,17 @@ def _fit_many(problem: Problem) -> Iterator[str]:
         "<p>Setting each partial derivative to zero gives one equation for each coefficient. "
         "Its numbers are sums over the points of one term times another.</p>"
     )
+    if problem.ridge:
+        yield "<p>The penalty adds λ to each weight's own sum of squares.</p>"
+
+    def entry(row: int, term: int) -> Fraction:
+        return total(row, term) + problem.ridge * (row == term != 0)
+
     if count <= 5:
         yield _tabulate_terms(problem)
         equations = (
             " + ".join(
-                rf"{write_tex(total(row, term), bracketed=True)}\,c_{term}" for term in range(count)
+                rf"{write_tex(entry(row, term), bracketed=True)}\,c_{term}" for term in range(count)
             )
             + f" &= {write_tex(total(row, Y))}"
             for row in range(count)
@@ -160,19 +176,19 @@ def _tabulate_summaries(problem: Problem, parts: Sequence[str]) -> Iterator[str]
         (["mean_xy"], "xy", mul, total(X, Y)),
         (["mean_xx"], "x^2", lambda x, _: x * x, total(X, X)),
         (
-            ["sum_uv", "covariance"],
+            ["sum_uv", "covariance", "correlation"],
             r"(x - \bar x)(y - \bar y)",
             lambda x, y: (x - mean_x) * (y - mean_y),
             problem.summary("sum_uv"),
         ),
         (
-            ["sum_uu", "variance_x"],
+            ["sum_uu", "variance_x", "correlation"],
             r"(x - \bar x)^2",
             lambda x, _: (x - mean_x) ** 2,
             problem.summary("sum_uu"),
         ),
         (
-            ["variance_y", "baseline_mse"],
+            ["variance_y", "baseline_mse", "correlation"],
             r"(y - \bar y)^2",
             lambda _, y: (y - mean_y) ** 2,
             problem.summary("sum_vv"),
@@ -205,6 +221,9 @@ def _summarise(problem: Problem, parts: Sequence[str]) -> Iterator[str]:
     for name, formula in formulas.items():
         if name in parts:
             value, size = problem.summary(name), Fraction(problem.size)
+            if problem.is_sample and name in SPREADS:
+                value, size = problem.summary(problem.name_spread(name)), size - 1
+                formula = formula.replace(r"\tfrac1n", r"\tfrac{1}{n - 1}")
             result = write_equals(value) if name.startswith("sum_") else _divide(value * size, size)
             yield _show(f"{formula} {result}")
 
@@ -215,10 +234,10 @@ def _measure_line(problem: Problem, parts: Sequence[str]) -> Iterator[str]:
     plain, weighted = (sign * design.error_sum(line, term) for term in (0, X))
     x, asked = _name_x(problem), set(parts)
     # The two sums check a fit that was just worked out. Of a given line they say nothing.
-    is_checked = problem.given is None and problem.best is not None
+    is_checked = problem.given is None and problem.best is not None and not problem.ridge
     shows_plain = is_checked or bool(asked & {"residual_sum", "gradient_intercept"})
     shows_weighted = is_checked or bool(asked & {"residual_x_sum", "gradient_slope"})
-    shows_squares = bool(asked & {"mse", "r_squared"})
+    shows_squares = bool(asked & {"mse", "r_squared", *INFERENCE})
     shown = [True] * 4 + [shows_weighted, shows_squares]
     errors = ((*point, design.error(line, at)) for at, point in enumerate(_points(problem)))
     rows = ((x, y, y + error, sign * error, sign * error * x, error**2) for x, y, error in errors)
@@ -240,7 +259,7 @@ def _measure_line(problem: Problem, parts: Sequence[str]) -> Iterator[str]:
         else:
             remark = "Both are 0 at the best fit."
         yield f"<p>Two checks: {checks[0]} and {checks[1]}. {remark}</p>"
-    if shows_squares:
+    if asked & {"mse", "r_squared"}:
         yield _mean_square(squares, size)
 
 
@@ -250,9 +269,9 @@ def _name_x(problem: Problem) -> str:
 
 def _follow_on(problem: Problem, parts: Sequence[str]) -> Iterator[str]:
     twice = rf"{'' if problem.sign > 0 else '-'}\tfrac{{2}}{{{problem.size}}}"
-    spread = (
-        r"\overline{y^2}" if problem.model is Model.THROUGH_ORIGIN else r"\operatorname{var}(y)"
-    )
+    spread = r"\tfrac1n \sum (y - \bar y)^2" if problem.is_sample else r"\operatorname{var}(y)"
+    if problem.model is Model.THROUGH_ORIGIN:
+        spread = r"\overline{y^2}"
     formulas = {
         "gradient_slope": rf"\frac{{\partial L}}{{\partial w}} = {twice} \sum rx",
         "gradient_intercept": rf"\frac{{\partial L}}{{\partial b}} = {twice} \sum r",

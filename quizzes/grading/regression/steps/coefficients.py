@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations_with_replacement
-from operator import mul, sub, truediv
+from operator import add, mul, sub, truediv
 
 import numpy as np
 
@@ -36,26 +36,43 @@ def list_coefficients(problem: Problem) -> Steps:
         for name, value in zip(problem.coefficient_names, problem.coefficients, strict=True)
     }
     if problem.given is None and problem.best is not None:
-        if problem.model is Model.THROUGH_ORIGIN:
+        if problem.ridge and problem.is_straight:
+            routes["slope"] = _list_routes_to_ridge_slope(problem)
+        elif problem.model is Model.THROUGH_ORIGIN:
             routes["slope"] = [
                 by_hand(truediv, "total_xy", "total_xx"),
                 route(truediv, "mean_xy", "mean_xx"),
             ]
         elif problem.model is Model.LINE:
-            yield from _fit_line(problem, routes)
+            yield from _fit_slope(problem, routes)
         else:
             yield from _fit_many(problem, routes)
+        if problem.model is Model.LINE:
+            yield from _fit_intercept(problem, routes)
     rounded = Rounded.ROUGHLY if problem.given is None else Rounded.IN_PASSING
     for name, found in routes.items():
         yield name, Step(found, rounded, trivial_at_zero=name == "slope")
 
 
-def _fit_line(problem: Problem, routes: Routes) -> Steps:
+def _list_routes_to_ridge_slope(problem: Problem) -> list[Route]:
+    def shrink(divisor: int, both: str, x: str) -> Route:
+        penalty = problem.ridge / divisor
+        return route(lambda top, bottom: top / (bottom + penalty), both, x)
+
+    if problem.model is Model.THROUGH_ORIGIN:
+        return [shrink(problem.size, "mean_xy", "mean_xx")]
+    spreads = map(problem.name_spread, ("covariance", "variance_x"))
+    return [shrink(1, "sum_uv", "sum_uu"), shrink(problem.size - problem.is_sample, *spreads)]
+
+
+def _fit_slope(problem: Problem, routes: Routes) -> Steps:
     """Yield the steps on the way, and put the routes that end them in `routes`."""
     routes["slope"] = [
         route(truediv, "covariance", "variance_x"),
         route(truediv, "sum_uv", "sum_uu"),
-        by_hand(truediv, "sample covariance", "sample variance_x"),
+        (route if problem.is_sample else by_hand)(
+            truediv, "sample covariance", "sample variance_x"
+        ),
         by_hand(lambda r, y, x: r * y / x, "r", "root sum_vv", "root sum_uu"),
     ]
     for kind in ("sample ", ""):
@@ -67,6 +84,9 @@ def _fit_line(problem: Problem, routes: Routes) -> Steps:
             by_hand(truediv, f"r * {sd_y}", sd_x),
             by_hand(lambda top, sd: top / sd**2, f"{kind}covariance", sd_x),
         ]
+
+
+def _fit_intercept(problem: Problem, routes: Routes) -> Steps:
     yield "slope * mean_x", step(by_hand(mul, "slope", "mean_x"))
     yield "slope * total_x", step(by_hand(mul, "slope", "total_x"))
     routes["intercept"] = [
@@ -77,7 +97,7 @@ def _fit_line(problem: Problem, routes: Routes) -> Steps:
 
 
 def _fit_many(problem: Problem, routes: Routes) -> Steps:
-    """Like `_fit_line`, for a polynomial or several features. Terms go by their numbers."""
+    """Like `_fit_slope`, for a polynomial or several features. Terms go by their numbers."""
     total, size, weights = problem.design.total, problem.size, problem.coefficient_names[1:]
     terms = range(1, len(weights) + 1)
     means = [total(term) / size for term in terms]
@@ -112,7 +132,14 @@ def _centre_equations(problem: Problem, terms: range) -> Steps:
             by_hand(lambda whole, part: whole - size * part, f"total {pair}", f"means {pair}"),
             by_hand(sub, f"total {pair}", f"mean total {pair}"),
         ]
-        yield _name_entry(1, a, b), Step(found, family="normal equations")
+        if a == b and problem.ridge:
+            yield f"unpenalised {pair}", Step(found, family="normal equations")
+            yield (
+                _name_entry(1, a, b),
+                step(by_hand(partial(add, problem.ridge), f"unpenalised {pair}")),
+            )
+        else:
+            yield _name_entry(1, a, b), Step(found, family="normal equations")
 
 
 def _eliminate(weights: Sequence[str], routes: Routes) -> Steps:
@@ -137,7 +164,8 @@ def _invert(problem: Problem, routes: Routes) -> Steps:
     total, terms = problem.design.total, range(len(problem.coefficient_names))
 
     def find_row(row: int) -> Floats:
-        return np.linalg.inv(np.array([[total(a, b) for b in terms] for a in terms], float))[row]
+        sums = np.array([[total(a, b) for b in terms] for a in terms], float)
+        return np.linalg.inv(sums + np.diag([float(problem.ridge * bool(a)) for a in terms]))[row]
 
     def weigh(row: Floats) -> Floats:
         return row * np.array([total(term, Y) for term in terms], float)

@@ -89,7 +89,10 @@ def _list_spread(problem: Problem, pair: str) -> Steps:
     if pair != "yy":
         routes.append(exactly(lambda both, *own: both - own[0] * own[-1], f"mean_{pair}", *means))
     yield spread, result(*routes, family="spreads")
-    yield f"sample {spread}", result(divide(about_means, size - 1), family="sample spreads")
+    sample = [divide(about_means, size - 1)]
+    if problem.is_sample:
+        sample.append(exactly(lambda value: value * size / (size - 1), spread))
+    yield f"sample {spread}", result(*sample, family="sample spreads")
 
 
 def _list_correlation(problem: Problem) -> Steps:

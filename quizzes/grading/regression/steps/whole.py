@@ -1,20 +1,23 @@
 """Joins the steps of a least-squares exercise, and adds those that end its working."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
 from operator import add, itemgetter, mul, sub, truediv
 
 from quizzes.grading.regression.fit import Model
+from quizzes.grading.regression.inference import INFERENCE
 from quizzes.grading.regression.problem import Problem, Y
 from quizzes.grading.regression.steps.coefficients import list_coefficients
+from quizzes.grading.regression.steps.inference import follow_through_correlation, list_inference
 from quizzes.grading.regression.steps.measures import list_gradient, list_measures, measure
 from quizzes.grading.regression.steps.summaries import MOST_POINTS_BY_HAND, list_summaries
 from quizzes.grading.working.building import Steps, add_up, by_hand, dot, exactly, multiply, step
 from quizzes.grading.working.steps import Route, Step, Value, Working
 
 
-def build_working(problem: Problem) -> Working:
+def build_working(problem: Problem, parts: Collection[str] = ()) -> Working:
     names = problem.coefficient_names
     steps = dict(
         [*list_summaries(problem), *list_coefficients(problem), *list_measures(problem, names)]
@@ -26,6 +29,10 @@ def build_working(problem: Problem) -> Working:
     steps["mse"] = replace(steps["mse"], routes=[*steps["mse"].routes, *shortcuts])
     steps |= _list_r_squared(problem)
     steps |= _list_prediction(problem)
+    if "correlation" in parts:
+        steps |= dict(follow_through_correlation(problem, steps))
+    if any(part in INFERENCE for part in parts):
+        steps |= list_inference(problem)
     by_point = problem.size <= MOST_POINTS_BY_HAND
     residuals = [f"residual_{at + 1}" for at in range(problem.size if by_point else 0)]
     for at, name in enumerate(residuals):
@@ -45,13 +52,17 @@ def build_working(problem: Problem) -> Working:
     return Working(steps, key)
 
 
+def _has_least_squares(problem: Problem) -> bool:
+    return problem.given is None and problem.best is not None and not problem.ridge
+
+
 def _has_best_line(problem: Problem) -> bool:
-    return problem.model is Model.LINE and problem.given is None and problem.best is not None
+    return problem.model is Model.LINE and _has_least_squares(problem)
 
 
 def _list_shortcuts_to_mse(problem: Problem, routes: list[Route]) -> Steps:
     """Yield the steps on the way, and add to `routes` those that hold only at the best fit."""
-    if problem.given is not None or problem.best is None:
+    if not _has_least_squares(problem):
         return
     size, names = problem.size, problem.coefficient_names
     totals = cache(lambda: [float(problem.design.total(term, Y)) for term in range(len(names))])
@@ -93,7 +104,12 @@ def _list_r_squared(problem: Problem) -> Steps:
     ]
     if centred:
         routes.append(exactly(lambda mse, baseline: 1 - mse / baseline, "mse", "baseline_mse"))
-    if centred and problem.given is None and problem.size <= MOST_POINTS_BY_HAND:
+    if (
+        centred
+        and problem.given is None
+        and not problem.ridge
+        and problem.size <= MOST_POINTS_BY_HAND
+    ):
         yield "fitted - mean", step(by_hand(sub, "fitted", "mean_y"))
         yield "explained squares", step(multiply("fitted - mean", "fitted - mean"))
         yield "explained total", step(by_hand(add_up, "explained squares"))
