@@ -1,6 +1,7 @@
 """Wrong answers to an author's steps get the name of their slip."""
 
 import re
+from pathlib import Path
 
 import pytest
 from pydantic import TypeAdapter
@@ -14,6 +15,7 @@ from quizzes.grading.mistake_titles import MISTAKE_TITLES
 from quizzes.grading.precision import Precision
 from quizzes.grading.results import Verdict
 from quizzes.grading.slips.clashes import make_clash_counter
+from quizzes.grading.slips.families import Family
 from quizzes.grading.slips.finder import MAX_SEARCH_WORK, MOST_SLIPS_CARRIED, SlipFinder
 from quizzes.grading.slips.marking import SlipMarker
 from quizzes.grading.slips.settings import ForeseenSlip, SlipsOff, check_slip_settings
@@ -213,3 +215,8 @@ def test_most_textbook_slips_get_a_name_and_few_random_values_do():
     assert outcomes.count(Outcome.NAMED) >= 0.75 * len(outcomes)
     by_chance = measuring.try_random_values(exercises, figures=3, tries=10, spread=10)
     assert by_chance[Outcome.UNNAMED] >= 0.97 * by_chance.total()
+
+
+def test_the_manual_lists_every_code():
+    manual = (Path(__file__).parents[4] / "docs" / "slips.md").read_text()
+    assert [family for family in Family if f"`{family}`" not in manual] == []

@@ -115,3 +115,12 @@ def test_the_numbers_that_are_shown_lead_to_the_value_that_is_shown():
                     assert abs(worked.value - shown.value) <= unit(shown.last_place) / 2, line
                     checked += 1
     assert checked > 45
+
+
+@pytest.mark.parametrize("answer", ["s / n", "(xbar - mu) * (xbar + mu) * (s - n) + 1000 * s"])
+def test_an_answer_with_no_name_is_worked_without_a_symbol(answer):
+    settings = load(ONE_SAMPLE_T)
+    plan = settings.plan.add_step("_value", settings.plan.read(answer))
+    (line,) = read_lines(write_solution(Draw(plan, settings.drawn), ["_value"], {}))
+    assert "value" not in line
+    assert line.count(" = ") == 2
