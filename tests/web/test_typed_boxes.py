@@ -29,9 +29,11 @@ def test_a_grid_is_filled_by_keyboard_kept_on_reload_and_shows_its_wrong_entries
     expect(card.locator("[aria-invalid=true]")).to_have_accessible_name("Row 2, column 2")
     expect(card).to_contain_text("Check row 2, column 2.")
     visitor.audit()
+    card.get_by_label("Row 1, column 2").fill("1.0")
+    expect(card.locator("[aria-invalid=true]")).to_have_count(1)
 
     press(card, "Type or paste it as text")
-    expect(card.get_by_role("textbox")).to_have_value("-2; 1\n3/2; 1/2")
+    expect(card.get_by_role("textbox")).to_have_value("-2; 1.0\n3/2; 1/2")
     press(card, "Use the grid")
     card.get_by_label("Row 1, column 1").evaluate(PASTE, "[[-2.   1. ]\n [ 1.5 -0.5]]")
     press(card, "Check again")

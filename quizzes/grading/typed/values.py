@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quizzes.grading.typed.errors import NotRead, Unreadable
+from quizzes.grading.typed.errors import Ambiguous, NotRead, Unreadable
 from quizzes.grading.typed.lists import check_rows, split_list, split_matrix
 from quizzes.grading.typed.numbers import Reading, read_number
 from quizzes.grading.typed.quantities import read_quantity
@@ -52,7 +52,8 @@ def read_entries(typed: Texts, shape: Shape, *, with_unit: bool = False) -> list
         except NotRead as error:
             if not shape:
                 raise
-            raise type(error)(f"{name_entry(at, shape)}: {error}") from error
+            fault = Ambiguous if isinstance(error, Ambiguous) else Unreadable
+            raise fault(f"{name_entry(at, shape)}: {error}") from error
     return _share_unit(entries, shared_unit) if with_unit else entries
 
 

@@ -104,6 +104,8 @@ def test_numpy_may_wrap_its_rows_and_use_exponents():
         ("1 + 1 [[1, 2], [3, 4]]", SQUARE, "work out any operation"),
         ("2^3*" * 30 + "1 [" + "1 " * 20 + "]", [1] * 20, "too much arithmetic"),
         ("[1 -2; 3 -4]", [[-1], [-1]], "ambiguous: 1 -2 could be several values"),
+        ("1; 9^9^9", [1, 2], "unreadable: Value 2: That number has too many digits"),
+        ("1/0; tan(pi/2)", [1, 2], "unreadable: Value 1"),
         ("5", SQUARE, "Give 2 rows"),
         ([1, 2, 3, 4], SQUARE, "That has 1 row"),
         ([[1, 2], [3, ""]], SQUARE, "Row 2, column 2: This is empty"),

@@ -62,6 +62,7 @@ function toText(value, separator) {
 /** @type {(tag: "input" | "textarea", part: Part, ids: Ids) => Editor} */
 function drawText(tag, part, { id, describedBy }) {
   const input = drawInput(tag, { id, name: part.name, "aria-describedby": describedBy });
+  input.addEventListener("input", () => input.setAttribute("aria-invalid", "false"));
   return {
     element: input,
     listInputs: () => [input],
@@ -72,14 +73,22 @@ function drawText(tag, part, { id, describedBy }) {
   };
 }
 
+/** @type {(cell: Input, verdict?: string) => void} */
+function showVerdict(cell, verdict = "") {
+  cell.dataset.verdict = verdict;
+  cell.setAttribute("aria-invalid", String(verdict === "wrong"));
+}
+
 /** @type {(rows: number, columns: number, ids: Ids) => Editor & {fits(value: unknown): boolean}} */
 function drawGrid(rows, columns, { labelId, describedBy }) {
   /** @type {(at: number) => [number, number]} */
   const locate = (at) => [Math.floor(at / columns), at % columns];
   /** @type {(at: number) => string} */
   const name = (at) => `Row ${locate(at)[0] + 1}, column ${locate(at)[1] + 1}`;
+  /** @type {Input[]} */
   const cells = Array.from({ length: rows * columns }, (_, at) =>
-    drawInput("input", { "aria-label": name(at) }),
+    // Changing one entry leaves the verdicts on the others, which may be still to correct.
+    drawInput("input", { "aria-label": name(at), oninput: () => showVerdict(cells[at]) }),
   );
 
   /** @param {KeyboardEvent} event */
@@ -113,10 +122,7 @@ function drawGrid(rows, columns, { labelId, describedBy }) {
     },
     showState(_state, mark) {
       const verdicts = mark?.entries?.flat() ?? [];
-      for (const [at, cell] of cells.entries()) {
-        cell.dataset.verdict = verdicts[at] ?? "";
-        cell.setAttribute("aria-invalid", String(verdicts[at] === "wrong"));
-      }
+      for (const [at, cell] of cells.entries()) showVerdict(cell, verdicts[at]);
     },
   };
 }

@@ -72,12 +72,16 @@ function drawBox(part, adviceId, card) {
   const editor = drawEditor(part, { id, labelId, describedBy: `${replyId} ${adviceId}` });
   const element = el(
     "div.part",
-    { "data-input": part.input, "data-unit": part.format?.unit, oninput: () => setState("") },
+    { "data-input": part.input, "data-unit": part.format?.unit, oninput },
     el("label", { id: labelId, for: id }, part.label),
     editor.element,
     reply,
   );
   const preview = card.previewTyping(editor.element, reply, part, editor.read);
+
+  function oninput() {
+    element.dataset.state = "";
+  }
 
   function setState(state, mark) {
     element.dataset.state = state;
