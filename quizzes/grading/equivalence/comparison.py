@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from flint import arb, fmpq
 
+from quizzes.grading.equivalence.holes import find_hole
 from quizzes.grading.equivalence.landmarks import is_rational
 from quizzes.grading.equivalence.near_copies import differ_in_one_part
 from quizzes.grading.equivalence.samples import Sample, Space
@@ -31,7 +32,7 @@ _PRECISION_AT_ZERO = arb(10) ** -90
 
 
 class Relation(Enum):
-    # It has the key's value wherever the key has one.
+    # It has the key's value at every sample where the key has one.
     EQUAL = auto()
     # It agrees where it has a value, but has none on a stretch where the key has.
     NARROWER = auto()
@@ -102,6 +103,19 @@ class Key:
         if len(tally.agreements) < min(_FEWEST_AGREEMENTS, len(self._valued)):
             raise Imprecise
         return Comparison(Relation.EQUAL)
+
+    def describe_hole(self, formula: Compiled, work: Work) -> str:
+        """Name a single place where the formula divides by zero and the key doesn't, if any."""
+        if formula.expression == self.formula.expression:
+            return ""
+        share = Work(min(ANSWER_SAMPLING_WORK, work.allowed - work.spent))
+        # Short values for the other variables make the place easy to check by hand.
+        start = self._valued[0].sample
+        short = _shorten(start, list(self._space.spans), 2)
+        if self._holds(short) and not isinstance(short.work_out(self.formula, work), NoValue):
+            start = short
+        hole = find_hole(formula.expression, self.formula, self._space, start, share)
+        return _write_place(hole.sample, hole.names, 6) if hole else ""
 
     def agree(self, first: Compiled, second: Compiled, work: Work) -> bool:
         """Say whether two other formulas are equal wherever both have a value."""
@@ -201,7 +215,7 @@ class Key:
             while figures < 20:
                 short = _shorten(sample, list(spans), figures)
                 if (
-                    all(spans[name].holds(at) for name in spans for at in short.list_values(name))
+                    self._holds(short)
                     and not isinstance(short.work_out(self.formula, work), NoValue)
                     and type(short.work_out(formula, work)) is type(why)
                 ):
@@ -209,9 +223,11 @@ class Key:
                     break
                 figures += 1 + figures // 3
         names = [name for name in spans if name in why.names] or list(sample.variables)
-        return " and ".join(
-            f"{name} = {_write_values(sample.list_values(name), max(figures, 4))}" for name in names
-        )
+        return _write_place(sample, names, max(figures, 4))
+
+    def _holds(self, sample: Sample) -> bool:
+        spans = self._space.spans
+        return all(spans[name].holds(at) for name in spans for at in sample.list_values(name))
 
 
 def _is_precise(difference: Real, key: Real) -> bool:
@@ -225,6 +241,12 @@ def _shorten(sample: Sample, names: Sequence[str], figures: int) -> Sample:
     for name in names:
         sample = sample.change(name, lambda at: to_exact(to_decimal(to_fraction(at), figures)))
     return sample
+
+
+def _write_place(sample: Sample, names: Sequence[str], figures: int) -> str:
+    return " and ".join(
+        f"{name} = {_write_values(sample.list_values(name), figures)}" for name in names
+    )
 
 
 def _write_values(values: Sequence[fmpq], figures: int) -> str:

@@ -4,6 +4,7 @@ A bell peaks, an absolute value bends and a root's domain ends where some inner 
 the landmarks are the zeros of those parts, and their turning points.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,11 +21,13 @@ from quizzes.grading.typed.expressions import Expression, Number, Operation, lis
 from quizzes.grading.typed.functions import FUNCTIONS, TOTALS
 from quizzes.grading.typed.reals import Real, may_be_zero, square_root, to_exact, to_fraction
 
-_SIZES = [fmpq(13, 11) * fmpq(10) ** power for power in (-9, -5, *range(-3, 8), 10, 15)]
+_SIZES = [fmpq(13, 11) * fmpq(10) ** power for power in (-300, -9, -5, *range(-3, 8), 10, 15, 300)]
 _GRID = sorted(sign * size for size in _SIZES for sign in (-1, 1))
-_HALVINGS = 36
+_HALVINGS = 44
 _MOST_ZEROS = 3
 _COST_OF_STEP = 4
+# Within another function, a wave's peak may be all of it that crosses an edge.
+_PEAKS = {"sin": (-math.pi / 2, math.pi / 2), "cos": (0, math.pi)}
 
 Curve = Callable[[fmpq], Outcome]
 
@@ -103,7 +106,10 @@ def _find_inner_parts(node: Expression, inside: bool, in_sum: bool) -> Iterator[
     if is_sum and inside and not in_sum:
         yield node
     if node.operator in FUNCTIONS:
-        for edge in FUNCTIONS[node.operator].edges:
+        for edge in (
+            *FUNCTIONS[node.operator].edges,
+            *(_PEAKS.get(node.operator, ()) if inside else ()),
+        ):
             yield Operation("-", (node.operands[0], Number(Decimal(edge))))
     for operand in node.operands:
         yield from _find_inner_parts(operand, inside or _bends(node), is_sum)
@@ -133,8 +139,17 @@ def _search_for_zeros(curve: Curve) -> Iterator[Real]:
         if isinstance(at_low, NoValue) or isinstance(at_high, NoValue) or not at_low * at_high < 0:
             continue
         for _ in range(_HALVINGS):
-            middle = (low + high) / 2
+            middle = _find_middle(low, high)
             if isinstance(at_middle := curve(middle), NoValue):
                 break
             low, high = (middle, high) if at_middle * at_low > 0 else (low, middle)
         yield (low + high) / 2
+
+
+def _find_middle(low: fmpq, high: fmpq) -> fmpq:
+    """Between very different sizes, halve the number of digits and not the distance."""
+    if low * high > 0:
+        small, large = sorted((low, high), key=abs)
+        if (bits := (large / small).floor().bit_length()) > 4:
+            return small * 2 ** (bits // 2)
+    return (low + high) / 2

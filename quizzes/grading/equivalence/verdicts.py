@@ -48,11 +48,13 @@ class Marker:
                 return self._explain_difference(formula, work)
             if fitting := self._find_domain_mistakes(formula, work):
                 return Decision(mistakes=fitting)
+            gap = comparison.gap or self._key.describe_hole(formula, work)
         except OutOfWork as error:
             raise Unreadable("That takes too much work to check. Simplify it.") from error
-        if comparison.relation is Relation.NARROWER:
+        if gap:
+            advice = "" if comparison.relation is Relation.NARROWER else " Simplify it."
             raise Unreadable(
-                f"That has no value at {comparison.gap}, where the right formula has one."
+                f"That has no value at {gap}, where the right formula has one.{advice}"
             )
         return Decision(right=True)
 
