@@ -20,10 +20,18 @@ class Habit:
     # For the steps that people round roughly.
     rough: tuple[Rounding, ...] = ()
     rounds_every_result: bool = False
+    # Whether one step of a family may be rounded and the next not, as x̄ and ȳ may.
+    is_uneven: bool = False
+    # The steps that their method does without.
+    skips: frozenset[str] = frozenset()
 
     @cached_property
     def cuts_off(self) -> bool:
         return any(rounding.mode is Mode.CUT_OFF for rounding in self.anywhere)
+
+    @cached_property
+    def keeps_figures(self) -> bool:
+        return any(rounding.figures for rounding in self.anywhere)
 
 
 class Fork(NamedTuple):
@@ -101,7 +109,8 @@ class Bounds:
             roundings = self._habit.rough + roundings
         is_forced = self._habit.rounds_every_result and rounded is not Rounded.IN_PASSING
         # Any option after the roundings leaves the step as it is.
-        fork = Fork(self._name_fork(name), False, len(roundings) + (not is_forced))
+        decided_for = name if self._habit.is_uneven else self._name_fork(name)
+        fork = Fork(decided_for, False, len(roundings) + (not is_forced))
         options = _list_open(fork, decisions)
         after = intervals.join(
             [roundings[at].apply(before) if at < len(roundings) else before for at in options]
@@ -113,6 +122,8 @@ class Bounds:
         return name if name in self._own else self._working.steps[name].family or name
 
     def _list_routes(self, name: str) -> Sequence[Route]:
+        if name in self._habit.skips and name not in self._own:
+            return ()
         if name not in self._routes:
             self._routes[name] = (
                 list(map(_start_from, self._own[name]))

@@ -74,6 +74,8 @@ class Working:
     steps: Mapping[str, Step]
     # The exact value of any step that follow-through passes, or None if it has no single one.
     key: Callable[[str], Value | None]
+    # Where a learner picks one method and keeps to it: for each, the steps that it does without.
+    methods: Sequence[frozenset[str]] = (frozenset(),)
     _sources: dict[str, frozenset[str]] = field(default_factory=dict)
     _deciders: dict[str, frozenset[str]] = field(default_factory=dict)
 

@@ -16,6 +16,12 @@ from quizzes.grading.regression.steps.summaries import MOST_POINTS_BY_HAND, list
 from quizzes.grading.working.building import Steps, add_up, by_hand, dot, exactly, multiply, step
 from quizzes.grading.working.steps import Route, Step, Value, Working
 
+# Spreads come from moments or from sums about the means, and not from each in turn.
+_METHODS = (
+    frozenset({"sum_uv", "sum_uu", "sum_vv"}),
+    frozenset({"mean_xy", "mean_xx", "mean_yy"}),
+)
+
 
 def build_working(problem: Problem, parts: Collection[str] = ()) -> Working:
     names = problem.coefficient_names
@@ -49,7 +55,7 @@ def build_working(problem: Problem, parts: Collection[str] = ()) -> Working:
             )
         return problem.key(name)
 
-    return Working(steps, key)
+    return Working(steps, key, _METHODS)
 
 
 def _has_least_squares(problem: Problem) -> bool:
