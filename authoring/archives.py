@@ -4,7 +4,7 @@ import io
 import stat
 import zlib
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
@@ -25,13 +25,14 @@ class BadArchive(ValueError):
     pass
 
 
-def export_zip(course: Course) -> tuple[bytes, list[str]]:
-    """Return the zip, and the export's warnings."""
-    exported, stream = gather_course(course), io.BytesIO()
+def export_zip(course: Course) -> tuple[IO[bytes], list[str]]:
+    """Return the zip as an open temporary file, and the export's warnings."""
+    exported, stream = gather_course(course), TemporaryFile()  # noqa: SIM115
     with ZipFile(stream, "w", ZIP_DEFLATED) as archive:
-        for path, content in sorted(exported.files.items()):
-            archive.writestr(f"{course.code}/{path}", content)
-    return stream.getvalue(), exported.warnings
+        for path in sorted(exported.files):
+            archive.writestr(f"{course.code}/{path}", exported.files[path].content)
+    stream.seek(0)
+    return stream, exported.warnings
 
 
 def import_zip(

@@ -12,7 +12,7 @@ from authoring.locking import lock_content
 from authoring.organising import assign_modules
 from authoring.parsing.consistency import find_conflicts
 from authoring.parsing.faults import Fault, FaultLog, Faulty, raise_errors
-from authoring.parsing.files import MAX_FILE_BYTES, unify_newlines
+from authoring.parsing.files import check_size, unify_newlines
 from authoring.parsing.folder import is_lesson
 from authoring.parsing.front_matter import write_setting
 from authoring.parsing.lesson import ParsedLesson, parse_lesson, read_code
@@ -88,8 +88,7 @@ def create_lesson(
     def open_file(name: str) -> bytes:
         if name not in files:
             return open_stored(name)
-        if len(files[name]) > MAX_FILE_BYTES:
-            raise ValueError(f"{name} is over the limit of {MAX_FILE_BYTES // 2**20} MiB.")
+        check_size(name, len(files[name]))
         if course.files.filter(path=name).exists() and open_stored(name) != files[name]:
             raise ValueError(f"the course already has another file called {name}. Rename this one.")
         return files[name]

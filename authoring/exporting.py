@@ -2,7 +2,9 @@
 
 import hashlib
 import posixpath
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import yaml
@@ -12,10 +14,10 @@ from authoring.locking import reserve_content
 from authoring.organising import list_lessons
 from authoring.parsing.course import parse_course
 from authoring.parsing.faults import FaultLog
-from authoring.parsing.files import COURSE_FILE, NotText, decode, fingerprint_text
+from authoring.parsing.files import COURSE_FILE, File, NotText, decode, fingerprint_text
 from authoring.parsing.folder import DRAFTS_FOLDER, EXPORT_RECORD
 from authoring.review_record import REVIEW_RECORD, write_review_record
-from authoring.stored import open_files, read_settings, reads_the_same
+from authoring.stored import read_asset, read_settings, reads_the_same
 from courses.models import Asset, Course, Lesson, LessonRevision
 
 
@@ -25,7 +27,7 @@ class InTheWay(Exception):
 
 @dataclass(frozen=True)
 class Exported:
-    files: dict[str, bytes]
+    files: dict[str, File]
     lesson_count: int
     warnings: list[str]
 
@@ -39,16 +41,18 @@ def gather_course(course: Course) -> Exported:
     # A lesson that hasn't been saved since an upload still shows the earlier file.
     behind = [revision for revision in shown if not reads_the_same(revision)]
     pinned = {path: digest for revision in behind for path, digest in revision.files.items()}
-    open_shown, open_newest = open_files(course, pinned), open_files(course)
 
     record = "".join(f"{line}\n" for line in sorted(list_fingerprints(course)))
-    files = {COURSE_FILE: _write_settings(course).encode(), EXPORT_RECORD: record.encode()}
+    files: dict[str, bytes | Callable[[], bytes]] = {
+        COURSE_FILE: _write_settings(course).encode(),
+        EXPORT_RECORD: record.encode(),
+    }
     if reviews := write_review_record(lessons):
         files[REVIEW_RECORD] = reviews
     for path, digest in course.files.values_list("path", "asset"):
-        files[path] = open_shown(path)
+        files[path] = partial(read_asset, pinned.get(path, digest))
         if pinned.get(path, digest) != digest:
-            files[f"{DRAFTS_FOLDER}/{path}"] = open_newest(path)
+            files[f"{DRAFTS_FOLDER}/{path}"] = partial(read_asset, digest)
     paths = _choose_paths(lessons)
     files |= {paths[item.lesson_id]: item.source.encode() for item in shown}
     files |= {f"{DRAFTS_FOLDER}/{paths[item.lesson_id]}": item.source.encode() for item in drafts}
@@ -60,7 +64,9 @@ def gather_course(course: Course) -> Exported:
         "so it will change when the folder is imported."
         for revision in differing
     ]
-    return Exported(files, len(lessons), warnings)
+    return Exported(
+        {path: File(path, item) for path, item in files.items()}, len(lessons), warnings
+    )
 
 
 def export_course(course: Course, folder: Path, *, overwrite: bool = False) -> Exported:
@@ -75,7 +81,7 @@ def export_course(course: Course, folder: Path, *, overwrite: bool = False) -> E
         file = folder / path
         if not file.resolve().is_relative_to(folder.resolve()):
             raise InTheWay(f"{file} links to a place outside the folder.")
-        if not file.exists() or file.read_bytes() != exported.files.get(path):
+        if path in stale or not file.exists() or file.read_bytes() != exported.files[path].content:
             changing.append(path)
     if not overwrite and (unknown := _list_unknown(course, folder, changing)):
         raise InTheWay(
@@ -88,7 +94,7 @@ def export_course(course: Course, folder: Path, *, overwrite: bool = False) -> E
             file.unlink()
         else:
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(exported.files[path])
+            file.write_bytes(exported.files[path].content)
     return exported
 
 

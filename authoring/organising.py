@@ -15,9 +15,9 @@ from authoring.parsing.files import (
     COURSE_FILE,
     IMAGE_TYPES,
     KEPT_SUFFIXES,
-    MAX_FILE_BYTES,
     File,
     NotText,
+    check_size,
     decode,
 )
 from authoring.parsing.folder import is_hidden, is_lesson
@@ -169,8 +169,10 @@ def _check_upload(file: File) -> None:
         )
     if path.lower() == COURSE_FILE or is_lesson(path):
         raise BadUpload(f"{path} would be read as a lesson or as the course's settings. Rename it.")
-    if len(file.content) > MAX_FILE_BYTES:
-        raise BadUpload(f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MiB.")
+    try:
+        check_size(path, len(file.content))
+    except ValueError as error:
+        raise BadUpload(str(error)) from error
     if path.lower().endswith(KEPT_SUFFIXES) and not path.lower().endswith(tuple(IMAGE_TYPES)):
         try:
             decode(file.content)

@@ -23,6 +23,10 @@ def read_settings(course: Course) -> CourseSettings:
     )
 
 
+def read_asset(digest: str) -> bytes:
+    return bytes(Asset.objects.get(pk=digest).content)
+
+
 def open_files(course: Course, pinned: Mapping[str, str] | None = None) -> Opener:
     """`pinned` names earlier forms of some files, by their digests."""
 
@@ -30,7 +34,7 @@ def open_files(course: Course, pinned: Mapping[str, str] | None = None) -> Opene
         digest = (pinned or {}).get(path)
         digest = digest or course.files.filter(path=path).values_list("asset", flat=True).first()
         if digest:
-            return bytes(Asset.objects.get(pk=digest).content)
+            return read_asset(digest)
         if lesson := course.lessons.filter(path=path).order_by("pk").last():
             return lesson.latest.source.encode()
         raise ValueError(f"the course has no file {path}. Upload it.")

@@ -4,9 +4,8 @@ from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.db.models.functions import Length
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import content_disposition_header
 
 from accounts.models import Learner
 from authoring.admin.corrections import mention_regrading
@@ -17,7 +16,7 @@ from authoring.drawing import HEIGHT, WIDTH, draw_prerequisites
 from authoring.editing import arrange_lessons
 from authoring.organising import BadUpload, list_lessons, list_outdated, upload_files
 from authoring.parsing.faults import Faulty
-from authoring.parsing.files import MAX_FILE_BYTES, download_address
+from authoring.parsing.files import MAX_DOWNLOAD_BYTES, MAX_FILE_BYTES, download_address
 from common.refusal import Refusal
 from courses.models import Course
 
@@ -112,18 +111,19 @@ def files_view(request: HttpRequest, pk: int) -> HttpResponse:
         "files": files,
         "error": error,
         "limit": MAX_FILE_BYTES // 2**20,
+        "download_limit": MAX_DOWNLOAD_BYTES // 2**20,
     }
     return show_page(request, "files", f"Files of {course}", course, context)
 
 
-def export_view(request: HttpRequest, pk: int) -> HttpResponse:
+def export_view(request: HttpRequest, pk: int) -> HttpResponse | FileResponse:
     require(request, "view_course", "view_lesson", "view_coursefile")
     course = get_object_or_404(Course, pk=pk)
-    content, warnings = export_zip(course)
+    archive, warnings = export_zip(course)
     if warnings and "anyway" not in request.GET:
+        archive.close()
         return show_page(request, "export", f"Export {course}", course, {"warnings": warnings})
-    disposition = content_disposition_header(True, f"{course.code}.zip")
-    return HttpResponse(content, "application/zip", headers={"Content-Disposition": disposition})
+    return FileResponse(archive, as_attachment=True, filename=f"{course.code}.zip")
 
 
 def import_view(request: HttpRequest) -> HttpResponse:
@@ -150,7 +150,7 @@ def _upload(request: HttpRequest, course: Course) -> tuple[list[str], list[str]]
     require(request, "change_coursefile" if replace else "add_coursefile")
     folder = request.POST.get("folder", "").strip().strip("/")
     files = {
-        f"{folder}/{file.name}".removeprefix("/"): file.read(MAX_FILE_BYTES + 1)
+        f"{folder}/{file.name}".removeprefix("/"): file.read(MAX_DOWNLOAD_BYTES + 1)
         for file in request.FILES.getlist("files")
     }
     if not files:

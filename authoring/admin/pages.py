@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 
@@ -17,7 +17,7 @@ from courses.forms.sending import sent_once
 _MOST_MESSAGES = 10
 
 # Each view and its name, by its route.
-Routes = Mapping[str, tuple[Callable[..., HttpResponse], str]]
+Routes = Mapping[str, tuple[Callable[..., HttpResponseBase], str]]
 
 
 def list_routes(views: Routes, send: Callable[[Any], Any] = sent_once) -> list[URLPattern]:

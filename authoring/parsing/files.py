@@ -4,12 +4,13 @@ import hashlib
 import posixpath
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from urllib.parse import quote
 
 from courses.digest import digest_of
 
 MAX_FILE_BYTES = 5 * 1024 * 1024
+MAX_DOWNLOAD_BYTES = 25 * 1024 * 1024
 MAX_TEXT_BYTES = 1024 * 1024
 
 COURSE_FILE = "course.yaml"
@@ -39,17 +40,49 @@ class NotText(ValueError):
 @dataclass(frozen=True)
 class File:
     path: str
-    content: bytes
+    # A function reads the bytes each time that they are needed, so that a course's downloads are
+    # never in memory together.
+    source: bytes | Callable[[], bytes]
+
+    @classmethod
+    def open(cls, path: str, opener: Opener) -> "File":
+        """Raises ValueError as the opener does."""
+        file = cls(path, partial(opener, path))
+        _ = file.digest
+        return file
+
+    @property
+    def content(self) -> bytes:
+        content = self._read()
+        # Stored under the earlier hash, the new bytes would be served for the wrong file.
+        if "digest" in vars(self) and hashlib.sha256(content).hexdigest() != self.digest:
+            raise OSError(f"{self.path} changed while it was being read. Try again.")
+        return content
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.content).hexdigest()
+        return hashlib.sha256(self._read()).hexdigest()
+
+    def _read(self) -> bytes:
+        return self.source if isinstance(self.source, bytes) else self.source()
 
     @property
     def media_type(self) -> str:
         suffix = posixpath.splitext(self.path)[1].lower()
         other = "text/plain" if suffix in KEPT_SUFFIXES else "application/octet-stream"
         return IMAGE_TYPES.get(suffix, other)
+
+
+def find_size_limit(path: str) -> int:
+    """Return the limit on keeping a file. Data has to be smaller if a question reads it."""
+    is_used = path.lower().endswith((*IMAGE_TYPES, *LESSON_SUFFIXES, COURSE_FILE))
+    return MAX_FILE_BYTES if is_used else MAX_DOWNLOAD_BYTES
+
+
+def check_size(path: str, size: int, limit: int | None = None) -> None:
+    limit = limit or find_size_limit(path)
+    if size > limit:
+        raise ValueError(f"{path} is over the limit of {limit // 2**20} MiB.")
 
 
 def fingerprint_text(source: str) -> str:
@@ -82,11 +115,15 @@ class LessonFiles:
         # These would hand out secrets such as .env, or overwrite an export's own files.
         if path.lower().split("/")[0] in (COURSE_FILE, EXPORT_FOLDER) or "/." in f"/{path}":
             raise ValueError(f"{name} is hidden or is one of the course's own settings.")
-        return download_address(path, self._open(name).digest)
+        if path not in self.used:
+            self.used[path] = File.open(path, self._opener)
+        return download_address(path, self.used[path].digest)
 
     def read_text(self, name: str) -> str:
+        content = self._open(name).content
+        check_size(name, len(content), MAX_FILE_BYTES)
         try:
-            return decode(self._open(name).content)
+            return decode(content)
         except NotText as error:
             raise ValueError(f"{name}, row {error.line}: {error}") from error
 

@@ -15,10 +15,10 @@ from authoring.parsing.files import (
     EXPORT_FOLDER,
     KEPT_SUFFIXES,
     LESSON_SUFFIXES,
-    MAX_FILE_BYTES,
     File,
     NotText,
     Opener,
+    check_size,
     decode,
     fingerprint_file,
     fingerprint_text,
@@ -86,8 +86,7 @@ class _Folder:
                 raise ValueError(f"{path} links to a file outside the course folder. Copy it in.")
             if not file.is_file():
                 raise ValueError(f"there is no file {path} in the course folder.")
-            if file.stat().st_size > MAX_FILE_BYTES:
-                raise ValueError(f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MiB.")
+            check_size(path, file.stat().st_size)
             return file.read_bytes()
         except (OSError, RuntimeError) as error:
             raise ValueError(
@@ -119,13 +118,13 @@ class _Folder:
             is_kept = path.lower().endswith(KEPT_SUFFIXES) and not is_hidden(path)
             if is_kept or (self._prefix and not is_lesson(path) and path in course.files):
                 try:
-                    course.files[path] = File(path, self.open(path))
+                    course.files[path] = File.open(path, self.open)
                 except ValueError as error:
                     self.log_for(path).warn(1, f"this file is left out: {error}")
             elif course.exported_fingerprints and not (is_hidden(path) or is_lesson(path)):
                 # An upload that no lesson links to yet comes back if it came from an export.
                 with suppress(ValueError):
-                    file = File(path, self.open(path))
+                    file = File.open(path, self.open)
                     if fingerprint_file(path, file.digest) in course.exported_fingerprints:
                         course.files[path] = file
 

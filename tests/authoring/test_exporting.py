@@ -110,7 +110,7 @@ def test_the_bundled_courses_export_as_the_files_that_they_came_from(db, tmp_pat
 
 def test_a_zip_takes_a_course_to_another_site(work_on_a_course, admin_client):
     with transaction.atomic():
-        content = work_on_a_course().get(course_url("export/")).content
+        content = work_on_a_course().get(course_url("export/")).getvalue()
         before = describe_site()
         transaction.set_rollback(True)
     assert "Lessons in the zip: 5" in post_zip(admin_client, content, may_publish="on")

@@ -1,5 +1,3 @@
-import io
-
 import pytest
 
 from authoring.archives import export_zip, import_zip
@@ -137,5 +135,6 @@ def test_importing_an_old_export_does_not_ask_for_review_again(ann, bob):
     ask_for_review(ann, NEW)
     exported, _ = export_zip(Course.objects.get())
     post(bob, "sign-off/", _send_back="", note="No.")
-    import_zip(io.BytesIO(exported), ann.user)
+    with exported:
+        import_zip(exported, ann.user)
     assert not find().proposed

@@ -16,6 +16,10 @@ from tests.support.content import lesson, question
 ASKS = '::: {.question from="T.1#q"}\n:::\n'
 
 
+def export_files():
+    return {path: file.content for path, file in gather_course(find().course).files.items()}
+
+
 @pytest.fixture
 def author(staff, publish):
     publish(lesson("T.1", "## Here\n\n", question("q")), lesson("T.2"), lesson("T.3"))
@@ -70,7 +74,7 @@ def test_an_export_imports_after_a_save_broke_a_link(author, import_own_export):
 def test_an_author_can_move_a_course_whose_published_lesson_has_a_broken_link(author, publish):
     publish(lesson("T.2", "[a](T.1.md#here)"))
     save(author, lesson("T.1", status="in_review"))
-    files = gather_course(find().course).files
+    files = export_files()
     forget_codes()
     assert "T.1 has no block #here" in send_zip(author, files)
     assert find("T.2").proposed
@@ -101,7 +105,7 @@ def test_a_data_file_cannot_be_replaced_by_one_that_breaks_a_lesson(author):
     upload(author, "d.csv", "x,y\n1,2\n2,5\n")
     save(author, lesson("T.2", question("fit", "kind: least_squares\ndata: d.csv")), "T.2")
     assert "This breaks T.2, line" in upload(author, "d.csv", "x,y\n1,2\n", replace="on").text
-    assert gather_course(find().course).files["d.csv"] == b"x,y\n1,2\n2,5\n"
+    assert export_files()["d.csv"] == b"x,y\n1,2\n2,5\n"
 
 
 def test_after_a_restore_each_lesson_keeps_its_own_form_of_a_shared_figure(author, publish):
@@ -132,13 +136,13 @@ def send_zip(client, files):
 
 
 def test_a_zip_that_changes_no_lesson_says_what_it_did_change(author):
-    files = gather_course(find().course).files
+    files = export_files()
     assert "Also changed" not in send_zip(author, files)
     files |= {"course.yaml": "code: T\ntitle: Renamed", "b.svg": "<svg/>"}
     assert "Also changed, in T: title, b.svg." in send_zip(author, files)
 
 
 def test_the_admin_is_told_of_its_tick_box_and_not_of_a_command_line_option(author):
-    files = gather_course(find().course).files
+    files = export_files()
     change_course(author, title="From the admin")
     assert "merge the two, or tick Overwrite." in send_zip(author, files)
