@@ -151,5 +151,5 @@ def _find_middle(low: fmpq, high: fmpq) -> fmpq:
     if low * high > 0:
         small, large = sorted((low, high), key=abs)
         if (bits := (large / small).floor().bit_length()) > 4:
-            return small * 2 ** (bits // 2)
+            return small * fmpq(1 << bits // 2)
     return (low + high) / 2

@@ -17,6 +17,10 @@ MARKING_WORK = 36_000
 _MOST_TELLING_SAMPLES = 12
 
 
+class DividesByZero(Unreadable):
+    """The answer has the key's value except at single places."""
+
+
 @dataclass(frozen=True)
 class Decision:
     right: bool = False
@@ -48,14 +52,12 @@ class Marker:
                 return self._explain_difference(formula, work)
             if fitting := self._find_domain_mistakes(formula, work):
                 return Decision(mistakes=fitting)
-            gap = comparison.gap or self._key.describe_hole(formula, work)
+            hole = "" if comparison.gap else self._key.describe_hole(formula, work)
         except OutOfWork as error:
             raise Unreadable("That takes too much work to check. Simplify it.") from error
-        if gap:
-            advice = "" if comparison.relation is Relation.NARROWER else " Simplify it."
-            raise Unreadable(
-                f"That has no value at {gap}, where the right formula has one.{advice}"
-            )
+        if place := comparison.gap or hole:
+            message = f"That has no value at {place}, where the right formula has one."
+            raise DividesByZero(f"{message} Simplify it.") if hole else Unreadable(message)
         return Decision(right=True)
 
     def _add_mistake(self, position: int, mistake: Compiled, work: Work) -> None:
