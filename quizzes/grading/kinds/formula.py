@@ -14,7 +14,7 @@ from quizzes.grading.equivalence.forms import Form, check_key, find_unfinished
 from quizzes.grading.equivalence.ranges import Range
 from quizzes.grading.equivalence.samples import Space
 from quizzes.grading.equivalence.sampling import Sampler
-from quizzes.grading.equivalence.verdicts import Marker
+from quizzes.grading.equivalence.verdicts import DividesByZero, Marker
 from quizzes.grading.equivalence.work import Work
 from quizzes.grading.fields import Filling, Foreseen, OneOrMore, Source, Text
 from quizzes.grading.kinds.base import Kind
@@ -131,12 +131,11 @@ class FormulaKind(Kind):
             read_as = write_expression(typed)
             decision = self._marker.decide(self._reader.expand(typed))
         except NotRead as error:
+            if isinstance(error, DividesByZero):
+                self._require_form(typed)  # Its advice says what to cancel.
             raise AskAgain(PartFault("formula", error.code, str(error), read_as)) from error
         if decision.right:
-            for form in self.form:
-                if advice := find_unfinished(form, typed, self._written_key):
-                    message = f"That has the right value, but isn't {form} yet. {advice}"
-                    raise AskAgain(PartFault("formula", "wrong_form", message, read_as))
+            self._require_form(typed)
             return Marking.add_up({"formula": PartMark(Verdict.RIGHT, read_as)})
         if decision.rounded:
             message = "A decimal in this looks rounded. Use an exact value, such as a fraction."
@@ -145,6 +144,12 @@ class FormulaKind(Kind):
             (self.mistakes[at].name(at + 1), self.mistakes[at].feedback) for at in decision.mistakes
         ]
         return Marking.add_up({"formula": mark_mistakes(read_as, fitting)})
+
+    def _require_form(self, typed: Expression) -> None:
+        for form in self.form:
+            if advice := find_unfinished(form, typed, self._written_key):
+                message = f"That has the right value, but isn't {form} yet. {advice}"
+                raise AskAgain(PartFault("formula", "wrong_form", message, write_expression(typed)))
 
     def model_response(self) -> Response:
         return {"formula": self._write(self.answer)}

@@ -4,11 +4,14 @@ Outside the bound on all such working, it can't. Inside the bound and near the t
 taken to. But a bound can be wide and mostly empty, as when two large moments cancel. So for a
 value further off, the bound is split at the learner's decisions until a narrow piece holds the
 value, or no piece does.
+
+Where terms cancel, working that keeps only 3 or 4 figures can end almost anywhere. The length of
+the typed value is then the evidence: such working ends in a value of that many figures.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary
@@ -36,13 +39,16 @@ _DECIMAL_HABITS = [
     *_ROUNDING_DECIMALS,
     *(Habit((Rounding(digits, mode=Mode.CUT_OFF),)) for digits in (2, 3, 4)),
 ]
-# Figures lose so much to cancellation that, if rounding each result were optional too, some
-# choice would lead to almost any value.
 _CAREFUL_HABITS = _DECIMAL_HABITS + [
     Habit((Rounding(digits, figures=True, mode=mode),), rounds_every_result=True)
     for mode in _TIES
     for digits in (3, 4)
 ]
+# By the figures kept, for a learner who decides afresh at each step whether to round it.
+_UNEVEN_HABITS = {
+    digits: [Habit((Rounding(digits, figures=True, mode=mode),), is_uneven=True) for mode in _TIES]
+    for digits in (3, 4)
+}
 # This errs so far, and in so many ways, that it is believed only near the true value.
 _CUTTING_FIGURES = [
     Habit((Rounding(digits, figures=True, mode=Mode.CUT_OFF),)) for digits in (3, 4)
@@ -58,6 +64,7 @@ _ANY_DECIMALS = Habit(
 _NEAR = Fraction(1, 20)
 _WILD = 1
 _MOST_PIECES_A_HABIT = 120
+_MOST_UNEVEN_PIECES = 400
 _MOST_BOUNDS_KEPT = 500
 _MOST_OUTER_BOUNDS_KEPT = 32
 _LARGEST = 10**300
@@ -68,6 +75,20 @@ class _Typed:
     value: float
     # The unit of its last figure, if it may itself be a rounding. Else 0.
     last_unit: float
+
+    def as_worked_to(self, figures: int) -> "_Typed | None":
+        """Return the value as the end of working in so many figures. None if it is longer."""
+        if not self.value:
+            return None
+        last_unit = 10.0 ** (math.floor(math.log10(abs(self.value))) + 1 - figures)
+        if math.isclose(self.last_unit, last_unit):
+            # The last few steps blur it by this much, so there is no need to follow each of them.
+            return replace(self, last_unit=max(last_unit, abs(self.value) * 10.0 ** (1 - figures)))
+        # A shorter value may have lost its final zeros, as 100/200 is written 0.5.
+        is_shorter = not 0 < self.last_unit < last_unit and math.isclose(
+            self.value / last_unit, round(self.value / last_unit)
+        )
+        return replace(self, last_unit=last_unit) if is_shorter else None
 
     def is_within(self, interval: Interval, *, cut_off: bool) -> bool:
         slack = self.last_unit / 2 + abs(self.value) * 1e-9
@@ -80,7 +101,7 @@ def is_rounded_early(
     work: OwnWork, name: str, value: Fraction, last_unit: Fraction, *, fits_mistake: bool
 ) -> bool:
     """Say whether rounding explains a value, starting from the learner's parts or from the data."""
-    if max(abs(value), last_unit) > _LARGEST:
+    if max(abs(value), last_unit) > _LARGEST or 0 < abs(value) * _LARGEST < 1:
         return False
     typed, before = _Typed(float(value), float(last_unit)), work.list_typed_before(name)
     scale = work.working.steps[name].scale
@@ -145,6 +166,12 @@ def _widen(values: tuple[Value, ...]) -> tuple[Value, ...]:
     return Fraction(low, 100), Fraction(high, 100)
 
 
+@lru_cache(maxsize=200)
+def _with_method(habit: Habit, skips: frozenset[str]) -> Habit:
+    """Bounds are kept by a habit's identity, so the same pair has to give the same object."""
+    return replace(habit, skips=skips) if skips else habit
+
+
 class _Search:
     def __init__(self, working: Working, own: OwnValues, name: str, typed: _Typed) -> None:
         self._working, self._own, self._name, self._typed = working, own, name, typed
@@ -154,14 +181,14 @@ class _Search:
         near = miss <= _NEAR
         tries_only_decimals = not near and (fits_mistake or miss > _WILD)
         if tries_only_decimals and self._is_beyond_decimals():
-            return False
-        is_inside = self._find_holding(_ANY_MIXTURE, frozenset()) is not None
+            return not fits_mistake and self._is_uneven_working()
+        is_inside = self._is_inside()
         if fits_mistake:
             # The mistake is the likelier story, unless a usual habit gives the very same figures.
             habits = _CAREFUL_HABITS if near else _ROUNDING_DECIMALS
             return is_inside and any(map(self._narrow_down, habits))
         habits = _CAREFUL_HABITS if miss <= _WILD else _DECIMAL_HABITS
-        if is_inside and (near or any(map(self._narrow_down, habits))):
+        if is_inside and (near or any(map(self._narrow_down, habits)) or self._is_uneven_working()):
             return True
         return any(map(self._narrow_down, [_ROUGH_HABIT, *(_CUTTING_FIGURES if near else ())]))
 
@@ -174,21 +201,39 @@ class _Search:
     def _known(self) -> dict[tuple[Habit, Decisions], Bound | None]:
         return _remember_bounds(self._working, self._own, self._name)
 
-    def _narrow_down(self, habit: Habit) -> bool:
+    def _is_inside(self) -> bool:
+        return self._find_holding(_ANY_MIXTURE, frozenset(), self._typed) is not None
+
+    def _is_uneven_working(self) -> bool:
+        for figures, habits in _UNEVEN_HABITS.items():
+            typed = self._typed.as_worked_to(figures)
+            if typed and self._is_inside() and any(self._narrow_down(h, typed) for h in habits):
+                return True
+        return False
+
+    def _narrow_down(self, habit: Habit, typed: _Typed | None = None) -> bool:
+        # A spread kept to a few figures is noisy. It cancels in r·s_y/s_x if it was found once,
+        # but finding it twice, by different methods, would excuse almost any slope.
+        methods = self._working.methods if habit.keeps_figures else [frozenset()]
+        return any(
+            self._split(_with_method(habit, skips), typed or self._typed) for skips in methods
+        )
+
+    def _split(self, habit: Habit, typed: _Typed) -> bool:
         """Look for a piece that holds the typed value, and is no wider than its last place."""
         pending: list[Decisions] = [frozenset()]
-        for _ in range(_MOST_PIECES_A_HABIT):
+        for _ in range(_MOST_UNEVEN_PIECES if habit.is_uneven else _MOST_PIECES_A_HABIT):
             if not pending:
                 break
             decisions = pending.pop()
-            if bound := self._find_holding(habit, decisions):
+            if bound := self._find_holding(habit, decisions, typed):
                 fork = bound.widest_fork
-                if fork is None or bound.interval.width <= self._typed.last_unit:
+                if fork is None or bound.interval.width <= typed.last_unit:
                     return True
                 pending += (decisions | {(fork, at)} for at in reversed(range(fork.options)))
         return False
 
-    def _find_holding(self, habit: Habit, decisions: Decisions) -> Bound | None:
+    def _find_holding(self, habit: Habit, decisions: Decisions, typed: _Typed) -> Bound | None:
         """Return the bound under these decisions, if it holds the typed value."""
         try:
             bound = self._known[habit, decisions]
@@ -198,8 +243,4 @@ class _Search:
             bound = self._bounds[habit].find(self._name, decisions)
             if not decisions or len(self._known) < _MOST_BOUNDS_KEPT:
                 self._known[habit, decisions] = bound
-        return (
-            bound
-            if bound and self._typed.is_within(bound.interval, cut_off=habit.cuts_off)
-            else None
-        )
+        return bound if bound and typed.is_within(bound.interval, cut_off=habit.cuts_off) else None

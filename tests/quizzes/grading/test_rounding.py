@@ -138,3 +138,34 @@ def test_feedback_quotes_working_as_it_was_typed():
 
 def test_words_cannot_carry_a_long_text_past_the_limit():
     assert outcome(fit(ask="slope"), slope="no unique answer" + " " * 600 + "x") == "unreadable"
+
+
+HEIGHTS = {"x": [158, 163, 171, 174, 180, 186, 191], "y": [62, 61, 75, 70, 82, 80, 91]}
+
+
+def work_slope_by_moments(figures, rounded):
+    """Return the slope of HEIGHTS as it comes out when only the named steps are rounded."""
+
+    def note(name, value):
+        return float(f"{value:.{figures}g}") if name in rounded else value
+
+    x, y = HEIGHTS.values()
+    mean_x, mean_y = note("x", sum(x) / 7), note("y", sum(y) / 7)
+    covariance = note("xy", sum(map(int.__mul__, x, y)) / 7) - note("x*y", mean_x * mean_y)
+    variance = note("xx", sum(map(int.__mul__, x, x)) / 7) - note("x*x", mean_x * mean_x)
+    return f"{covariance / variance:#.{figures}g}"
+
+
+@pytest.mark.parametrize("rounded", ["y", "xy", "xx", "y x*x", "x*y xx", "y xy x*x"])
+def test_rounding_only_some_steps_to_three_figures_is_not_wrong(rounded):
+    typed = work_slope_by_moments(3, rounded.split())
+    assert outcome(fit(HEIGHTS, ask="slope"), slope=typed) in ("rounded_early", "right")
+
+
+def test_a_wrong_slope_that_is_sent_back_at_three_figures_is_wrong_at_more():
+    kind = fit(HEIGHTS, ask="slope")
+    typed = work_slope_by_moments(3, ["xx"])
+    assert [outcome(kind, slope=text) for text in (typed, f"{typed}271")] == [
+        "rounded_early",
+        "wrong",
+    ]
