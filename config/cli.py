@@ -1,9 +1,10 @@
 """The `slopewise` command."""
 
+import gc
 import os
 import sys
-from importlib import import_module
 
+import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
@@ -11,9 +12,17 @@ from django.core.management import execute_from_command_line
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     try:
-        # Django would put a bad setting off, and some commands would then bury it or carry on.
         if not any(argument.startswith("--settings") for argument in sys.argv):
-            import_module(os.environ["DJANGO_SETTINGS_MODULE"])
+            _set_up()
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"Slopewise can't start: {error}")
+
+
+def _set_up() -> None:
+    """Django would put a bad setting off, and some commands would then bury it or carry on."""
+    # What is imported stays for good, so looking through it for garbage is wasted time.
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()
