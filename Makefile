@@ -9,8 +9,9 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 run: .venv/run.stamp
 	@exec $(BIN)/slopewise serve --demo --host $(HOST) --port $(PORT)
 
+# The tests start many processes, and each would otherwise compile all that it imports.
 test: .venv/dev.stamp
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 bench: .venv/dev.stamp
 	$(BIN)/python -m benchmarks.load $(ARGS)
