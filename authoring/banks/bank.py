@@ -9,7 +9,11 @@ from typing import Literal
 MAX_ANSWERS = 100
 
 Format = Literal["html", "moodle", "markdown", "plain"]
-QuestionType = Literal["choice", "true_false", "short", "number", "essay", "description"]
+QuestionType = Literal[
+    "choice", "true_false", "short", "number", "essay", "description", "match", "order", "parts"
+]
+Value = str | bool | list["Value"] | dict[str, "Value"]
+Settings = dict[str, Value]
 
 _NUMBER = re.compile(r"[+-]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:[eE][+-]?\d{1,3})?", re.ASCII)
 
@@ -39,6 +43,10 @@ class Answer:
     tolerance: Fraction = Fraction(0)
     # A numerical answer's value. None stands for any number.
     value: Fraction | None = None
+    # In place of a value, the step that works it out.
+    step: str = ""
+    # Whether the tolerance is a share of the value.
+    is_relative: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,17 @@ class Question:
     shuffle: bool = False
     case_sensitive: bool = False
     unit: str = ""
+    # Whether learners type a unit. With "none", the box's label names it.
+    typed_unit: Literal["none", "optional", "needed"] = "none"
+    # Each item of a match, with what it goes with. An empty item makes a distractor.
+    pairs: tuple[tuple[Text, Text], ...] = ()
+    # How an order is scored, as the setting of that name.
+    scoring: str = ""
+    # One for each gap in the prompt, with its marks as its weight.
+    parts: tuple["Question", ...] = ()
+    weight: Fraction = Fraction(1)
+    # The settings `given` and `steps`.
+    working: Settings = field(default_factory=dict)
     hints: tuple[Text, ...] = ()
     solution: tuple[Text, ...] = ()
     # What a single choice is told besides its own feedback.
@@ -58,6 +77,8 @@ class Question:
     if_wrong: Text = Text()
     # What the reader had to drop, or had doubts about.
     notes: tuple[str, ...] = ()
+    # What the author may like to know, though nothing was lost.
+    comments: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -87,6 +108,14 @@ def read_credit(percent: str) -> Fraction:
     if abs(credit) > 1:
         raise CannotCarry(f"an answer's weight, {percent}%, isn't between -100% and 100%.")
     return credit
+
+
+def name_gap(number: int) -> str:
+    return f"gap{number}"
+
+
+def write_gap(number: int) -> str:
+    return f"[[{name_gap(number)}]]"
 
 
 def name_category(path: str) -> str:

@@ -19,15 +19,23 @@ from authoring.banks.bank import (
     read_credit,
     read_decimal,
     shorten,
+    write_gap,
 )
+from authoring.banks.cloze import GAP_START, read_gap
+from authoring.banks.ordering import make_order
 
 # While a question is taken apart, its escaped characters are swapped for code points that Unicode
 # keeps for a program's own use.
 _ESCAPED = {sign: chr(0xFDE0 + at) for at, sign in enumerate("\\:#={}~n")}
 _RESTORE = str.maketrans({hidden: sign.replace("n", "\n") for sign, hidden in _ESCAPED.items()})
+# A Cloze gap is HTML, in which entities do the escaping.
+_AS_ENTITIES = {code: f"&#{ord(sign)};" for code, sign in _RESTORE.items()}
+_OPENS_ANSWERS = re.compile(r"\s*(?:[=~#]|(?:T|TRUE|F|FALSE)\s*(?:#|$))")
+_ORDER_SETTINGS = re.compile(r">\s*(\d+)[ \t]*(.*)\n")
 _FORMAT = re.compile(r"\[(html|moodle|markdown|plain)\]")
 _WEIGHT = re.compile(r"\s*%(-?[\d.,]+)%")
 _FORMULA = re.compile(r"\$\$.*?\$\$|\\\((?:(?!\\\().)*?\\\)|\\\[(?:(?!\\\[).)*?\\\]", re.DOTALL)
+_BRACES = re.compile(rf"{_FORMULA.pattern}|\{{(?P<inside>[^{{}}]*)\}}", re.DOTALL)
 _TEX_WITH_N = re.compile(
     _ESCAPED["n"] + "(?=(?:abla|e|eg|eq|exists|geq|i|leq|mid|ot|otin|u)(?![a-zA-Z]))"
 )
@@ -107,6 +115,8 @@ def _read_parts(source: str) -> Question:
         if re.match(r"[=~]|####", source):
             raise CannotCarry("these look like answers, but they aren't between { and }.")
         return Question("description", _read_text(source, "moodle"))
+    if with_gaps := _read_gaps(source):
+        return with_gaps
     # Moodle takes the first pair for the answers, and leaves those of a later formula alone.
     head, _, tail = source.partition("}")
     if re.fullmatch(r"[^{]*\{\s*[=~#][^{]*", head) and "{" not in _FORMULA.sub("", tail):
@@ -120,16 +130,54 @@ def _read_parts(source: str) -> Question:
         raise CannotCarry(f"its braces don't pair up. {_ESCAPE_BRACES}.")
     before, inside, after = re.split("[{}]", source, maxsplit=2)
     prompt = _read_text(f"{before}_____{after}" if after else before, "moodle")
+    opened = re.search(r"\\[(\[]|\$\$", _FORMULA.sub("", before.translate(_RESTORE)))
+    if opened and not re.match(r"\s*[=~#]", inside) and re.search(r"\\[)\]]|\$\$", after):
+        raise CannotCarry(f"its only braces are inside a formula. {_ESCAPE_BRACES}.")
+    return _read_braces(inside, prompt)
+
+
+def _read_braces(inside: str, prompt: Text) -> Question:
     inside, general = inside.rsplit("####", 1) if "####" in inside else (inside, "")
     inside = inside.strip()
     if inside.count("=") + inside.count("~") > MAX_ANSWERS:
         raise CannotCarry(f"it has more answers than the limit of {MAX_ANSWERS}.")
-    opened = re.search(r"\\[(\[]|\$\$", _FORMULA.sub("", before.translate(_RESTORE)))
-    if opened and not inside.startswith(("=", "~", "#")) and re.search(r"\\[)\]]|\$\$", after):
-        raise CannotCarry(f"its only braces are inside a formula. {_ESCAPE_BRACES}.")
     question = _read_answers(inside, prompt)
     notes = (*question.notes, *_doubt_signs(inside))
     return replace(question, solution=(_read_text(general, prompt.format),), notes=notes)
+
+
+def _read_gaps(source: str) -> Question | None:
+    """Read a question with several sets of answers, or a Cloze gap. Return None for any other."""
+    gaps: list[str] = []
+
+    def take(found: re.Match[str]) -> str:
+        inside = found["inside"] or ""
+        if not (_OPENS_ANSWERS.match(inside) or GAP_START.match(inside)):
+            return found[0]
+        gaps.append(inside)
+        return write_gap(len(gaps))
+
+    marked = _BRACES.sub(take, source)
+    if len(gaps) < 2 and not any(map(GAP_START.match, gaps)):
+        return None
+    if re.search(r"\{\s*[=~#]", marked) or re.search("[{}]", _FORMULA.sub("", marked)):
+        return None
+    # Questions with no blank line between them look much the same.
+    ends_lines = len(re.findall(r"\[\[gap\d+\]\] *$", marked, re.MULTILINE)) == len(gaps) > 1
+    if re.search(r"\n *::", marked) or (ends_lines and re.search(r"[?.] *\[\[gap", marked)):
+        return None
+    prompt = _read_text(marked, "moodle")
+    parts = [
+        read_gap(gap.translate(_AS_ENTITIES), prompt)
+        if GAP_START.match(gap)
+        else _read_braces(gap, prompt)
+        for gap in gaps
+    ]
+    notes: tuple[str, ...] = ()
+    if ends_lines:
+        notes = ("it is one question with several gaps. To make several, put blank lines between.",)
+    solution = tuple(text for part in parts for text in part.solution)
+    return Question("parts", prompt, parts=tuple(parts), solution=solution, notes=notes)
 
 
 def _read_answers(inside: str, prompt: Text) -> Question:
@@ -137,20 +185,43 @@ def _read_answers(inside: str, prompt: Text) -> Question:
         return Question("essay", prompt)
     if inside.startswith("#"):
         return Question("number", prompt, tuple(_read_numbers(inside[1:], prompt.format)))
+    if order := _ORDER_SETTINGS.match(inside):
+        return _read_order(order, prompt)
     if "~" in inside:
         choices = tuple(_read_choice(item, prompt.format) for item in _split(inside))
         return Question("choice", prompt, choices, multiple="=" not in inside, shuffle=True)
     if "=" in inside and "->" in inside:
-        raise CannotCarry("Slopewise has no matching questions. Ask each pair as a choice.")
+        return _read_match(inside, prompt)
     verdict, *feedback = (part.strip() for part in inside.split("#", 2))
     if verdict in ("T", "TRUE", "F", "FALSE"):
         if_wrong, if_right = (_read_text(text, prompt.format) for text in [*feedback, "", ""][:2])
         right, wrong = Answer(Text(), Fraction(1), if_right), Answer(Text(), Fraction(0), if_wrong)
         return Question("true_false", prompt, (right, wrong) if "T" in verdict else (wrong, right))
-    if re.match(r"\d*:[A-Z_]+:", inside):
-        raise CannotCarry("Slopewise has no embedded-answer questions. Ask each gap by itself.")
+    if GAP_START.match(inside):
+        raise CannotCarry(f"it has both a gap and other braces. {_ESCAPE_BRACES}.")
     answers = (_read_answer(item.removeprefix("="), prompt.format) for item in _split(inside))
     return Question("short", prompt, tuple(answers))
+
+
+def _read_match(inside: str, prompt: Text) -> Question:
+    pairs = []
+    for pair in _split(inside):
+        item, arrow, partner = pair.removeprefix("=").partition("->")
+        if not arrow:
+            raise CannotCarry(
+                f"its pair “{shorten(item.translate(_RESTORE))}” has no ->. Write \\= for an = "
+                "in the text."
+            )
+        pairs.append((_read_text(item, prompt.format), _read_text(partner, "plain")))
+    note = "a pair has no feedback, so its # is shown as text, as in Moodle."
+    return Question("match", prompt, pairs=tuple(pairs), notes=(note,) if "#" in inside else ())
+
+
+def _read_order(settings: re.Match[str], prompt: Text) -> Question:
+    """Read {>3 ALL VERTICAL ABSOLUTE_POSITION, with an item on each further line."""
+    lines = settings.string[settings.end() :].split("\n")
+    items = [Answer(_read_text(line, "moodle"), Fraction(1)) for line in lines if line.strip()]
+    return make_order(Question("order", prompt), items, settings[1], settings[2].split())
 
 
 def _split(inside: str) -> list[str]:

@@ -9,7 +9,9 @@ from authoring.banks.html_tree import VOID, Element, Node
 
 _EMPHASIS = {"strong": "**", "em": "*"}
 # This dialect reads \( and \[ as maths, so brackets can't be escaped with a backslash.
-_SPECIAL = re.compile(r"[\\`*$|~<^]|&(?=#?\w+;)|_+|(?<=\])[(:{]|(?<![^\W_])@|^\{|^\[(?=[ xX]\] )")
+_SPECIAL = re.compile(
+    r"[\\`*$|~<^]|&(?=#?\w+;)|_+|(?<=\])[(:{]|(?<![^\W_])@|^\{(?!\{\w+\}\})|^\[(?=[ xX]\] )"
+)
 _LINE_START = re.compile(r"^(?:[#>:=+-]|\d+[.)](?= |$))", re.MULTILINE)
 _SPACES = re.compile(r"[ \t\n]+")
 

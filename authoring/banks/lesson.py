@@ -13,11 +13,13 @@ from authoring.banks.pictures import Pictures
 from authoring.banks.question import write_comments, write_question, write_yaml
 from authoring.banks.reading import read_bank
 from authoring.banks.tidying import Tidier
+from authoring.checking.draws import check_draws
 from authoring.parsing.course import Code, CourseSettings
 from authoring.parsing.faults import FaultLog
 from authoring.parsing.files import MAX_TEXT_BYTES, Opener
 from authoring.parsing.folder import is_lesson
 from authoring.parsing.lesson import MAX_QUESTIONS, parse_lesson
+from authoring.parsing.questions import OwnQuestion
 from courses.markup.maths import Typesetter
 
 _TOO_LONG = (
@@ -148,7 +150,9 @@ class _Writer:
         is_question = entry.question.type != "description"
         tidier = Tidier(self._pictures, self._typesetter)
         text = write_question(entry.question, key, entry.name, tidier)
-        self._prove(text, [key] if is_question else [])
+        if doubts := self._prove(text, [key] if is_question else []):
+            tidier.notes += doubts
+            text = write_question(entry.question, key, entry.name, tidier)
         self.report.carried += is_question
         self.report.descriptions += not is_question
         self.report.to_check += [
@@ -157,11 +161,20 @@ class _Writer:
         self.used_pictures |= {path: self._pictures.files[path] for path in tidier.used_pictures}
         return text
 
-    def _prove(self, text: str, keys: list[str]) -> None:
-        """Read the text as an import will, so that one bad question can't spoil the lesson."""
+    def _prove(self, text: str, keys: list[str]) -> list[str]:
+        """Read the text as an import will, so that one bad question can't spoil the lesson.
+
+        Return what goes wrong on some of its sets of numbers.
+        """
         log = FaultLog("")
         lesson = parse_lesson(self._front + text, "bank.md", self._course, self._pictures.open, log)
-        if errors := [fault.message for fault in log.faults if not fault.is_warning]:
+        drawing = FaultLog("")
+        for question in lesson.questions if lesson else ():
+            if isinstance(question, OwnQuestion) and question.kind.draws_numbers:
+                check_draws(question, drawing)
+        faults = [*log.faults, *drawing.faults]
+        if errors := [fault.message for fault in faults if not fault.is_warning]:
             raise CannotCarry(f"a lesson can't hold it: {errors[0]}")
         if lesson is None or [question.key for question in lesson.questions] != keys:
             raise CannotCarry("its text would be misread in a lesson.")
+        return [fault.message for fault in drawing.faults]

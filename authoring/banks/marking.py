@@ -7,14 +7,25 @@ from fractions import Fraction
 from itertools import takewhile
 from string import ascii_letters
 
-from authoring.banks.bank import MAX_ANSWERS, Answer, CannotCarry, Question, Text, shorten
+from authoring.banks.bank import (
+    MAX_ANSWERS,
+    Answer,
+    CannotCarry,
+    Question,
+    Settings,
+    Text,
+    Value,
+    name_gap,
+    shorten,
+)
+from courses.digest import digest_of
 from quizzes.grading.figures import write_plain
+from quizzes.grading.kinds.parts import MAX_PARTS
 from quizzes.grading.kinds.text import WILDCARD, fold_text
 
 MAX_CHOICES = 50
+_HEAVIEST_PART = 1000
 
-Value = str | bool | list["Value"] | dict[str, "Value"]
-Settings = dict[str, Value]
 # Turns a bank's text into a setting's Markdown.
 Write = Callable[[Text], str]
 
@@ -29,13 +40,22 @@ def choose_settings(question: Question, write: Write, notes: list[str]) -> Setti
     """Raises CannotCarry. Whatever will be marked differently is added to the notes."""
     if question.type == "essay":
         return {"kind": "explain"}
-    if question.type in ("choice", "short"):
+    overall = (question.if_right, question.if_partly_right, question.if_wrong)
+    if (question.multiple or question.type != "choice") and any(text.source for text in overall):
+        notes.append("its feedback for any right, partly right or wrong answer is dropped.")
+    if question.type == "parts":
+        return _set_parts(question.parts, write, notes)
+    if question.type == "match":
+        return _set_match(question, write)
+    if question.type in ("choice", "short", "order"):
         question = replace(question, answers=tuple(filter(_is_filled_in, question.answers)))
     if not question.answers:
         raise CannotCarry("it has no answers.")
-    most = MAX_CHOICES if question.type == "choice" else MAX_ANSWERS
+    most = MAX_CHOICES if question.type in ("choice", "order") else MAX_ANSWERS
     if len(question.answers) > most:
         raise CannotCarry(f"it has {len(question.answers)} answers, and the limit is {most}.")
+    if question.type == "order":
+        return _set_order(question, write, notes)
     if not question.multiple:
         if all(answer.credit < 1 for answer in question.answers):
             raise CannotCarry("none of its answers earns full marks, so it has no key.")
@@ -56,6 +76,60 @@ def _is_filled_in(answer: Answer) -> bool:
     return bool(text.source) and not (text.format != "plain" and _BLANK.fullmatch(text.source))
 
 
+def _set_parts(parts: Sequence[Question], write: Write, notes: list[str]) -> Settings:
+    if not parts:
+        raise CannotCarry("its text has no gaps.")
+    if len(parts) > MAX_PARTS:
+        raise CannotCarry(f"it has {len(parts)} gaps, and the limit is {MAX_PARTS}.")
+    scale = max(max(part.weight for part in parts) / _HEAVIEST_PART, Fraction(1))
+    ask: list[Value] = []
+    for number, part in enumerate(parts, start=1):
+        own = list(part.notes)
+        try:
+            if not part.weight:
+                raise CannotCarry("there are no marks to earn. Give it some.")
+            settings = choose_settings(part, write, own)
+        except CannotCarry as reason:
+            raise CannotCarry(f"in gap {number}, {reason}") from reason
+        notes += [f"in gap {number}, {note}" for note in own]
+        weight = part.weight != scale and write_plain(part.weight / scale)
+        ask.append(
+            _drop_empty(name=name_gap(number), label=f"Gap {number}", weight=weight) | settings
+        )
+    return {"kind": "parts", "ask": ask}
+
+
+def _set_match(question: Question, write: Write) -> Settings:
+    if len(question.pairs) > MAX_ANSWERS:
+        raise CannotCarry(f"it has more pairs than the limit of {MAX_ANSWERS}.")
+    written = [(write(item), write(partner)) for item, partner in question.pairs]
+    pairs = [(item, partner) for item, partner in written if item]
+    if not pairs:
+        raise CannotCarry("it has nothing to match.")
+    if alone := next((item for item, partner in pairs if not partner), None):
+        raise CannotCarry(f"nothing goes with its item “{shorten(alone)}”.")
+    used = {partner for _, partner in pairs}
+    spare = dict.fromkeys(partner for _, partner in written if partner and partner not in used)
+    return _drop_empty(
+        kind="match",
+        pairs=[
+            {"key": f"pair{number}", "text": item, "with": partner}
+            for number, (item, partner) in enumerate(pairs, start=1)
+        ],
+        distractors=list(spare),
+    )
+
+
+def _set_order(question: Question, write: Write, notes: list[str]) -> Settings:
+    if any(answer.feedback.source for answer in question.answers):
+        notes.append("its feedback on single items is dropped.")
+    items: list[Value] = [
+        {"key": f"item{number}", "text": write(answer.text)}
+        for number, answer in enumerate(question.answers, start=1)
+    ]
+    return _drop_empty(kind="order", scoring=question.scoring, items=items)
+
+
 def _set_choice(question: Question, write: Write, notes: list[str]) -> Settings:
     answers = question.answers
     if question.type == "true_false":
@@ -64,7 +138,9 @@ def _set_choice(question: Question, write: Write, notes: list[str]) -> Settings:
         texts = [write(answer.text) for answer in answers]
         _check_choices(question, texts, notes)
         # Learners are sent the keys, and many banks list the right choice first.
-        order = sorted(range(len(texts)), key=lambda at: texts[at] if question.shuffle else "")
+        # Worked-out choices are all written alike, and are numbered in the bank's order.
+        ranks = [digest_of([t, question.prompt.source]) if question.working else t for t in texts]
+        order = sorted(range(len(texts)), key=lambda at: ranks[at] if question.shuffle else "")
         keys = [ascii_letters[order.index(at)] for at in range(len(texts))]
     choices: list[Value] = []
     for key, text, answer in zip(keys, texts, answers, strict=True):
@@ -106,10 +182,6 @@ def _check_choices(question: Question, texts: Sequence[str], notes: list[str]) -
             "a wrong tick with no weight costs no marks, as in Moodle, "
             "but here it stops the answer from counting as right."
         )
-    if any(
-        text.source for text in (question.if_right, question.if_partly_right, question.if_wrong)
-    ):
-        notes.append("its feedback for any right, partly right or wrong answer is dropped.")
 
 
 def _find_overall_feedback(question: Question, answer: Answer) -> Text:
@@ -170,12 +242,14 @@ def _set_number(question: Question, write: Write) -> Settings:
     answers = question.answers
     start = next(at for at, answer in enumerate(answers) if answer.credit == 1)
     key = answers[start]
-    if key.value is None:
+    if key.value is None and not key.step:
         raise CannotCarry("any number at all is right, so it has no key to show.")
     others: list[Value] = []
     for at, answer in enumerate(answers):
-        gap = Fraction(0) if answer.value is None else abs(answer.value - key.value)
-        if at < start and gap <= answer.tolerance:
+        gap = Fraction(0)
+        if answer.value is not None and key.value is not None:
+            gap = abs(answer.value - key.value)
+        if at < start and gap <= answer.tolerance and not answer.step:
             raise CannotCarry(
                 "an earlier answer with fewer marks covers its right answer, so Moodle never "
                 "gives that full marks. Put the right answer first."
@@ -186,16 +260,21 @@ def _set_number(question: Question, write: Write) -> Settings:
     return _drop_empty(
         kind="number",
         **_set_value(key),
-        label=question.unit and f"Answer in {question.unit}",
+        label=question.typed_unit == "none" and question.unit and f"Answer in {question.unit}",
+        unit=question.typed_unit != "none" and question.unit,
+        unit_optional=question.typed_unit == "optional",
         feedback=write(key.feedback),
         others=others,
     )
 
 
 def _set_value(answer: Answer) -> Settings:
-    if answer.value is None:
+    value = answer.step if answer.value is None else write_plain(answer.value)
+    if not value:
         return {"answer": "*"}
-    return {"answer": write_plain(answer.value), "tolerance": write_plain(answer.tolerance)}
+    if answer.is_relative:
+        return {"answer": value, "tolerance": f"{write_plain(100 * answer.tolerance)}%"}
+    return {"answer": value, "tolerance": write_plain(answer.tolerance)}
 
 
 def _set_other(answer: Answer, write: Write, first: bool) -> Settings:

@@ -1,12 +1,15 @@
 """Writes one question of a bank as a lesson's text."""
 
+import re
+
 import yaml
 
-from authoring.banks.bank import CannotCarry, Question, Text, shorten
+from authoring.banks.bank import CannotCarry, Question, Text, Value, shorten
 from authoring.banks.blocks import fence, write_markdown, write_setting
-from authoring.banks.marking import Value, choose_settings
+from authoring.banks.marking import choose_settings
 from authoring.banks.tidying import Tidier
 
+_NUMBER = re.compile(r"-?[\d.]+")
 _NO_MODEL_ANSWER = "There is no model answer. Check yours against what the question asks."
 
 
@@ -31,12 +34,14 @@ def write_question(question: Question, key: str, name: str, tidier: Tidier) -> s
         remarks = (shorten(note, 500).replace(">", "&gt;") for note in dict.fromkeys(notes))
         return "\n\n".join([*(f"<!-- To check: {remark} -->" for remark in remarks), prompt])
     settings = choose_settings(question, write_short, notes)
+    settings = {"kind": settings["kind"], **question.working, **settings}
     hidden = [("hint", write(hint)) for hint in question.hints]
     solution = "\n\n".join(filter(None, map(write, question.solution)))
     if question.type == "essay" and not solution:
         notes.append("learners mark their own essays, and it has no model answer. Write one.")
         solution = _NO_MODEL_ANSWER
-    comments = [shorten(name, 200), *(f"To check: {note}" for note in dict.fromkeys(notes))]
+    comments = [shorten(name, 200), *question.comments]
+    comments += [f"To check: {note}" for note in dict.fromkeys(notes)]
     parts = [prompt, fence(write_comments(comments) + write_yaml(settings), "yaml")]
     parts += [
         f"::: {{.{kind}}}\n{text}\n:::" for kind, text in [*hidden, ("solution", solution)] if text
@@ -59,6 +64,8 @@ def _build(value: Value) -> yaml.Node:
         pairs = [(_build(name), _build(item)) for name, item in value.items()]
         return yaml.MappingNode("tag:yaml.org,2002:map", pairs)
     if isinstance(value, list):
-        return yaml.SequenceNode("tag:yaml.org,2002:seq", [_build(item) for item in value])
+        is_numbers = all(isinstance(item, str) and _NUMBER.fullmatch(item) for item in value)
+        items = [_build(item) for item in value]
+        return yaml.SequenceNode("tag:yaml.org,2002:seq", items, flow_style=is_numbers)
     text = value if isinstance(value, str) else str(value).lower()
     return yaml.ScalarNode("tag:yaml.org,2002:str", text, style="|" if "\n" in text else None)

@@ -31,7 +31,7 @@ def test_an_upload_becomes_a_draft_and_what_was_left_out_is_shown(upload, anyone
     page = upload().content.decode()
     assert "Questions carried over: 1. Left out: 1." in page
     assert "&lt;script&gt;pairs" in page
-    assert "no matching questions" in page
+    assert "nothing to match" in page
     assert "has no alt text" in page
     lesson = Lesson.objects.get(code="T.2")
     assert (lesson.live, lesson.draft.author, lesson.draft.title) == (None, admin_user, "counting")
@@ -57,7 +57,7 @@ def test_the_draft_can_go_live_with_its_picture_and_its_key(upload, learner, adm
         ({"code": "../T"}, "be a lesson&#x27;s code"),
         ({"bank": "<quiz>"}, "the XML is broken"),
         ({"bank": ""}, "empty"),
-        ({"bank": "Pair.{=a->b =c->d}", "name": "pairs.gift"}, "no matching questions"),
+        ({"bank": "Pair.{=a->b =c}", "name": "pairs.gift"}, "has no -"),
     ],
 )
 def test_a_bad_upload_is_explained_and_changes_nothing(upload, sent, message):

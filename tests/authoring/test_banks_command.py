@@ -7,7 +7,7 @@ from authoring.importing import import_courses
 from tests.support import content
 from tests.support.banks import SVG
 
-BANK = '::One::[html]See <img src\\="dot.svg" alt\\="Dot">{#1}\n\n::Pairs::Pair.{=a->b =c->d}\n'
+BANK = '::One::[html]See <img src\\="dot.svg" alt\\="Dot">{#1}\n\n::Pairs::Pair.{=a->b =c}\n'
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_the_command_makes_a_course_folder_with_no_database(site, bank, folder):
     site.environment["DATABASE_URL"] = f"sqlite:///{site.folder}/no/such/database"
     done = site.run("import_bank", bank, folder, "--code", "B.1")
     assert done.returncode == 0, done.stderr
-    assert "line 3, “Pairs”: Slopewise has no matching questions" in done.stdout
+    assert "line 3, “Pairs”: its pair “c” has no ->" in done.stdout
     assert "Questions carried over: 1. Left out: 1." in done.stdout
     files = list_files(folder)
     assert set(files) == {"course.yaml", "B.1.md", "figures/B.1/dot.svg"}
@@ -50,7 +50,7 @@ def test_the_report_is_printed_whatever_the_terminals_encoding(site, bank, folde
     site.environment["PYTHONIOENCODING"] = "ascii"
     done = site.run("import_bank", bank, folder, "--code", "B")
     assert done.returncode == 0, done.stderr
-    assert "no matching questions" in done.stdout
+    assert "has no -" in done.stdout
 
 
 def test_the_lesson_imports_as_a_draft_that_learners_cannot_see(anyone, bank, folder):
@@ -97,11 +97,11 @@ def test_a_code_that_no_lesson_could_have_is_refused(bank, folder, code):
 
 
 def test_a_bank_with_nothing_to_carry_over_lists_why_and_writes_nothing(bank, folder):
-    bank.write_text("Pair.{=a->b =c->d}")
+    bank.write_text("Pair.{=a->b =c}")
     output = StringIO()
     with pytest.raises(CommandError, match="none of its questions"):
         call_command("import_bank", bank, folder, "--code", "B", stdout=output)
-    assert "matching" in output.getvalue()
+    assert "has no ->" in output.getvalue()
     assert not folder.exists()
 
 

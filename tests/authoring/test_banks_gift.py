@@ -126,8 +126,8 @@ def test_a_question_keeps_its_key_when_others_are_put_before_it():
 @pytest.mark.parametrize(
     ("bank", "reason"),
     [
-        ("Pair.{=a->b =c->d}", "matching"),
-        ("Gap {1:SHORTANSWER:=x} here", "embedded-answer"),
+        ("Pair.{=a->b =c}", "has no ->"),
+        ("Gap {1:SHORTANSWER:=x} in {y}", "braces"),
         (r"Half is \(\frac{1}{2}\).{T}", "more than one pair of braces"),
         ("One?{T}\nTwo?{F}", "blank line between questions"),
         (r"Recall \(x^{2}\) first.", "inside a formula"),

@@ -1,5 +1,7 @@
 """Banks that other tools wrote. The expected marks come from reading those files."""
 
+import re
+
 import pytest
 
 from tests.support.banks import Taken, convert
@@ -11,9 +13,9 @@ def take(db, tmp_path):
     return lambda name: Taken(reference_file(f"banks/{name}"), tmp_path)
 
 
-def test_the_gift_examples_keep_their_keys_and_the_matching_one_is_listed(take):
+def test_the_gift_examples_keep_their_keys_and_pairs(take):
     bank = take("pegjs_format_examples.gift")
-    who, gap, buried, short, born, titled, difficult, town, close = bank.questions
+    who, gap, buried, short, born, capitals, titled, difficult, town, close = bank.questions
     assert who.scores("no one", "Grant", "Jefferson") == [1, 0, 0]
     assert gap.prompt == "Grant is _____ in Grant's tomb."
     assert gap.scores("entombed", "buried") == [1, 0]
@@ -29,9 +31,8 @@ def test_the_gift_examples_keep_their_keys_and_the_matching_one_is_listed(take):
     assert town.scores("Nazareth", "Nazereth", "Bethlehem", "Rome") == [1, 0.75, 0.25, 0]
     assert town.feedback("Nazareth") == "Yes! That's right!"
     assert close.scores("1822", "1820", "1824", "1825") == [1, 0.5, 0.5, 0]
-    (left_out,) = bank.draft.report.left_out
-    assert left_out.line == 15
-    assert "matching" in left_out.message
+    assert capitals.match(Canada="Ottawa", Italy="Rome", Japan="Tokyo") == 1
+    assert bank.draft.report.left_out == []
 
 
 def test_gift_numbers_keep_their_tolerances_and_ranges(take):
@@ -80,9 +81,11 @@ def test_markdown_essays_keep_their_model_answers_hidden(take):
     assert sum("is neither in the bank nor" in note for note in bank.notes) == 7
 
 
-def test_a_moodle_export_keeps_its_keys_and_pictures_and_lists_its_calculated_questions(take):
+def test_a_moodle_export_keeps_its_keys_pictures_and_calculated_questions(take):
     bank = take("amc_moodle_bank.xml")
-    essay, layout, table, code, whole, pi, imaginary, root, markdown, plain = bank.questions
+    area, same = (item for item in bank.questions if re.search("rectangle|fp", item.prompt))
+    rest = (item for item in bank.questions if item not in (area, same))
+    essay, layout, table, code, whole, pi, imaginary, root, markdown, plain = rest
     assert essay.shown["kind"] == "explain"
     assert layout.scores("This is the good underlined answer.", "This a wrong bold answer.") == [
         1,
@@ -103,7 +106,10 @@ def test_a_moodle_export_keeps_its_keys_and_pictures_and_lists_its_calculated_qu
     assert root.scores("1.414", "1.4", "1.3") == [1, 0.5, 0]
     assert markdown.scores("perhaps", "yes", "non") == [1, 0, 0]
     assert plain.scores("yes", "no", "no in html") == [1, 0, 0]
-    assert [item.name for item in bank.draft.report.left_out] == ["Calculée", "CheckComputation"]
+    assert "longueur 6.7 et de largeur 8.8" in area.prompt
+    assert area.scores("58.96", "15.5") == [1, 0]
+    assert same.scores("5.7", "1") == [1, 0]
+    assert bank.draft.report.left_out == []
     assert any("Provide a <strong>" in block["html"] for block in bank.lesson["blocks"])
 
 

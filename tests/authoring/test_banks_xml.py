@@ -59,13 +59,14 @@ def test_hints_and_overall_feedback_come_along_but_moodles_stock_phrases_do_not(
     assert (asked.feedback("no"), asked.feedback("yes")) == ("Hardly. Read chapter 2.", None)
 
 
-def test_a_number_with_units_is_asked_in_its_own_unit_and_that_is_listed(take):
-    units = f"<units>{unit('m', 1)}{unit('cm', 100)}</units>"
+def test_a_number_with_an_unknown_unit_is_asked_in_its_own_and_that_is_listed(take):
+    units = f"<units>{unit('m', 1)}{unit('thumbs', 100)}</units>"
     bank = take(question("numerical", answer("2.5", 100, "", "<tolerance>0.1</tolerance>"), units))
     (asked,) = bank.questions
     assert asked.shown["parts"][0]["label"] == "Answer in m"
     assert asked.scores("2.4", "250") == [1, 0]
-    assert bank.notes == ["units (m, cm) aren't read or marked. It asks for the number in m."]
+    (note,) = bank.notes
+    assert note.endswith("units (m, thumbs) aren't read or marked. It asks for the number in m.")
 
 
 def test_an_old_export_with_bare_answers_and_fraction_elements_keeps_its_key(take):
@@ -132,9 +133,9 @@ def test_a_picture_that_cannot_be_used_is_listed_and_its_place_is_marked(name, f
 @pytest.mark.parametrize(
     ("written", "reason"),
     [
-        (question("cloze"), "embedded-answer"),
-        (question("calculatedsimple"), "data sets"),
-        (question("ddwtos"), "“ddwtos”"),
+        (question("cloze"), "no gaps"),
+        (question("calculatedsimple"), "no answers"),
+        (question("ddmarker"), "“ddmarker”"),
         (question(""), "no type"),
         (question("multichoice", YES_NO, "<hidden>1</hidden>"), "hidden"),
         (question("multichoice", answer("a", 50), answer("b", 50)), "no key"),

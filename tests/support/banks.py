@@ -81,11 +81,28 @@ class Asked:
     def mark(self, *given):
         """Type an answer, or pick choices by their text."""
         if self.shown["kind"] == "choice":
-            keys = {to_plain_text(item["html"]): item["key"] for item in self.shown["choices"]}
+            keys = _find_keys(self.shown["choices"])
             response = {"choice": [keys[choice] for choice in given]}
         else:
             response = {self.shown["parts"][0]["name"]: given[0]}
         return self.api.answer(self.shown, response)
+
+    def fill(self, *given):
+        """Answer each gap: with a text to type, or a list of the choices to pick."""
+        response = {}
+        for gap, own in zip(self.shown["data"]["ask"], given, strict=True):
+            keys = _find_keys(gap["choices"])
+            response[gap["name"]] = own if isinstance(own, str) else [keys[item] for item in own]
+        return self.api.answer(self.shown, response)
+
+    def match(self, **pairs):
+        items, options = _find_keys(self.shown["data"]["items"]), _find_keys(self.shown["choices"])
+        chosen = {items[item]: options[option] for item, option in pairs.items()}
+        return self.api.answer(self.shown, {"match": chosen})["score"]
+
+    def order(self, *items):
+        keys = _find_keys(self.shown["choices"])
+        return self.api.answer(self.shown, {"order": [keys[item] for item in items]})["score"]
 
     def score(self, *given):
         marked = self.mark(*given)
@@ -101,3 +118,7 @@ class Asked:
 
     def reveal(self, what="solution", **extra):
         return self.api.reveal(self.shown, what, **extra)["html"]
+
+
+def _find_keys(options):
+    return {to_plain_text(item["html"]): item["key"] for item in options}

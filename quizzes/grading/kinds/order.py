@@ -12,6 +12,7 @@ from quizzes.grading.answer_keys import KeyEntry
 from quizzes.grading.display import Option, Part, QuestionDisplay, ShownData
 from quizzes.grading.fields import Html, OneOrMore, SettingError, Settings, Slug
 from quizzes.grading.kinds.base import Kind, refuse_repeats
+from quizzes.grading.order_scores import Scoring, score_order
 from quizzes.grading.responses import (
     CheckedResponse,
     Response,
@@ -59,6 +60,8 @@ class OrderKind(Kind):
     # The texts on offer are data. Which of them belong, and in what order, is the key.
     items: Annotated[tuple[Item, ...], Field(min_length=2, max_length=MAX_ITEMS), KEY, DATA]
     distractors: Annotated[tuple[Distractor, ...], Field(max_length=MAX_ITEMS), KEY, DATA] = ()
+    # Left out, an order is scored by its pairs.
+    scoring: Annotated[Scoring | None, KEY] = None
 
     @model_validator(mode="after")
     def _check_items(self) -> Self:
@@ -73,6 +76,8 @@ class OrderKind(Kind):
                         f"“{item.key}” comes after “{key}”, which is no item above it. "
                         "List the items in a right order.",
                     )
+        if self.scoring and (self.distractors or any(i.after is not None for i in self.items)):
+            raise SettingError("scoring", "this can't go with `after` or `distractors`.")
         if not self.distractors and not any(self._earlier.values()):
             raise SettingError("items", "every order is right. Name an item in some `after`.")
         return self
@@ -107,7 +112,9 @@ class OrderKind(Kind):
             raise AskAgain(PartFault("order", "unreadable", "Place every item."))
         kept, swapped = self._count_pairs(placed)
         score = Fraction(len(self.items) - missing, len(self.items) + extra)
-        if swapped:
+        if self.scoring:
+            score = score_order([len(self._earlier[key]) for key in placed], self.scoring)
+        elif swapped:
             score *= Fraction(kept, kept + swapped)
         verdict = Verdict.RIGHT if score == 1 else Verdict.WRONG
         feedback = _explain(swapped=swapped, missing=missing, extra=extra)
@@ -125,7 +132,7 @@ class OrderKind(Kind):
 
     def describe_marking(self) -> dict[str, Any]:
         earlier = {key: sorted(keys) for key, keys in self._earlier.items()}
-        return super().describe_marking() | {"items": earlier}
+        return super().describe_marking() | {"items": earlier, "scoring": self.scoring}
 
     def describe_data(self) -> dict[str, Any]:
         shown = {"options": sorted(self._names), "has_distractors": bool(self.distractors)}

@@ -1,0 +1,32 @@
+"""Moodle's ordering questions, which GIFT and XML describe with the same words."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from authoring.banks.bank import Answer, Question
+
+_DEFAULT_COUNT = 6
+_SCORINGS = {
+    "ALL_OR_NOTHING": "all_or_nothing",
+    **dict.fromkeys(("ABS", "ABSOLUTE", "ABSOLUTE_POSITION"), "position"),
+    "RELATIVE_TO_CORRECT": "distance",
+    "RELATIVE_NEXT_INCLUDE_LAST": "next_or_end",
+    "RELATIVE_ONE_PREVIOUS_AND_NEXT": "neighbours",
+    # This is scoring by pairs, which needs no setting.
+    "RELATIVE_ALL_PREVIOUS_AND_NEXT": "",
+    "LONGEST_ORDERED_SUBSET": "longest_in_order",
+    "LONGEST_CONTIGUOUS_SUBSET": "longest_run",
+}
+
+
+def make_order(
+    question: Question, items: Sequence[Answer], count: str, words: Sequence[str]
+) -> Question:
+    """`words` name how Moodle picks `count` items to show, and how it scores them."""
+    named = [word.upper() for word in words]
+    shown = int(count) if count.isdecimal() and len(count) < 9 else _DEFAULT_COUNT
+    notes = question.notes
+    if {"ALL", "EXACT"}.isdisjoint(named) and 0 < shown < len(items):
+        notes += (f"learners order all {len(items)} items, where Moodle picks {shown}.",)
+    scoring = next((_SCORINGS[word] for word in named if word in _SCORINGS), "next")
+    return replace(question, type="order", answers=tuple(items), scoring=scoring, notes=notes)
