@@ -42,7 +42,10 @@ class BoxFormatSerializer(Serializer):
         required=False,
         help_text="A list's length, or a matrix's rows and columns.",
     )
-    unit = serializers.BooleanField(required=False, help_text="Whether a unit has to be typed.")
+    unit = serializers.BooleanField(required=False, help_text="Whether it takes a unit.")
+    unit_optional = serializers.BooleanField(
+        required=False, help_text="Whether the unit may be left out."
+    )
     intercept_first = serializers.BooleanField(
         required=False, help_text="Whether labels, as in `w = 1; b = 2`, put a list in order."
     )

@@ -33,6 +33,7 @@ class BoxFormat(TypedDict, total=False):
 
     shape: Sequence[int]
     unit: bool
+    unit_optional: bool
     intercept_first: bool
     variables: Sequence[str]
     points: Sequence[str]

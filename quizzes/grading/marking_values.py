@@ -102,7 +102,13 @@ def to_texts(typed: object) -> Texts:
 
 
 def describe_box(
-    name: str, label: str, key: Value, precision: Precision, unit: str | None = None
+    name: str,
+    label: str,
+    key: Value,
+    precision: Precision,
+    unit: str | None = None,
+    *,
+    unit_optional: bool = False,
 ) -> Part:
     """Return what a learner is shown. It has the key's shape, and nothing else of the key."""
     shape, advice = find_shape(key), precision.state_precision()
@@ -112,7 +118,11 @@ def describe_box(
         # A tolerance means nothing without its unit.
         if precision.tolerance not in (None, "0") and not str(precision.tolerance).endswith("%"):
             advice = advice.removesuffix(".") + f" {read_unit(unit)}."
-        advice += " Type the unit too."
+        if unit_optional:
+            box["unit_optional"] = True
+            advice += f" It is in {read_unit(unit)}, unless you type another unit."
+        else:
+            advice += " Type the unit too."
     if not box:
         return Part(name, label, "number", advice)
     return FormattedPart(name, label, VALUE_INPUTS[len(shape)], advice, format=box)
@@ -145,7 +155,13 @@ def write_solved(key: Value, unit: str | None, is_right: Callable[[str], bool]) 
 
 
 def read_value(
-    part: str, typed: object, key: Value, precision: Precision, unit: str | None = None
+    part: str,
+    typed: object,
+    key: Value,
+    precision: Precision,
+    unit: str | None = None,
+    *,
+    unit_optional: bool = False,
 ) -> ReadValue:
     """Raises AskAgain or Malformed."""
     shape = find_shape(key)
@@ -156,8 +172,10 @@ def read_value(
     if not shape and not isinstance(texts, str):
         raise Malformed(part, "Send what the learner typed, as a string.")
     try:
-        entries = read_entries(texts, shape, with_unit=unit is not None)
-        if unit is None:
+        entries = read_entries(
+            texts, shape, with_unit=unit is not None, unit_optional=unit_optional
+        )
+        if unit is None or not entries[0].unit:
             return ReadValue([entry.reading for entry in entries], write_entries(entries, shape))
         return _convert(entries, key, precision, unit)
     except NotRead as error:

@@ -60,7 +60,12 @@ def _preview_value(typed: Texts, box: BoxFormat) -> Preview:
     if box.get("intercept_first") and isinstance(typed, str) and len(shape) == 1:
         check_length(len(typed), shape)
         typed = put_intercept_first(split_list(typed, *shape))
-    entries = read_entries(typed, shape, with_unit=box.get("unit", False))
+    entries = read_entries(
+        typed,
+        shape,
+        with_unit=box.get("unit", False),
+        unit_optional=box.get("unit_optional", False),
+    )
     read_as = write_entries(entries, shape)
     if len(shape) == 2:
         return Preview(read_as, _write_matrix(entries, shape, read_as))

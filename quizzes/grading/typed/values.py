@@ -30,7 +30,7 @@ _END_OF_WRAPPING = re.compile(r"\\end\{\w+\}(?:\\right[)\]])?|[)\]]")
 @dataclass(frozen=True)
 class Entry:
     reading: Reading
-    # As typed, and known to be readable. It is empty where no unit is asked for.
+    # As typed, and known to be readable. It is empty where no unit is needed.
     unit: str = ""
 
     @property
@@ -39,7 +39,9 @@ class Entry:
         return read_unit(self.unit).write_after(number) if self.unit else number
 
 
-def read_entries(typed: Texts, shape: Shape, *, with_unit: bool = False) -> list[Entry]:
+def read_entries(
+    typed: Texts, shape: Shape, *, with_unit: bool = False, unit_optional: bool = False
+) -> list[Entry]:
     """Return the entries row by row, or raise NotRead saying which is at fault."""
     texts, shared_unit = _split(typed, shape, with_unit)
     working = sum(len(text) for text in texts if not _DECIMAL.fullmatch(text))
@@ -54,7 +56,10 @@ def read_entries(typed: Texts, shape: Shape, *, with_unit: bool = False) -> list
                 raise
             fault = Ambiguous if isinstance(error, Ambiguous) else Unreadable
             raise fault(f"{name_entry(at, shape)}: {error}") from error
-    return _share_unit(entries, shared_unit) if with_unit else entries
+    has_unit = shared_unit or any(entry.unit for entry in entries)
+    if not with_unit or (unit_optional and not has_unit):
+        return entries
+    return _share_unit(entries, shared_unit)
 
 
 def name_entry(at: int, shape: Shape) -> str:

@@ -13,9 +13,11 @@ from quizzes.grading import conversion
 from quizzes.grading.fields import read_exact
 from quizzes.grading.marking_values import ValueMistake, mark_value, write_answer
 from quizzes.grading.precision import Precision
+from quizzes.grading.previews import preview
 from quizzes.grading.results import AskAgain, Malformed
 from quizzes.grading.typed import unit_names
 from quizzes.grading.typed.units import UnitText, read_unit
+from tests.quizzes.grading import helpers
 
 
 def exact(value):
@@ -255,6 +257,15 @@ def test_a_tolerance_is_in_the_authors_unit_and_a_mistake_is_found_in_any():
 def test_an_authors_unit_has_to_be_known_and_clear(unit, message):
     with pytest.raises(ValueError, match=message):
         TypeAdapter(UnitText).validate_python(unit)
+
+
+def test_an_optional_unit_may_be_left_out_but_counts_when_typed():
+    kind = helpers.make("number", answer=2, unit="m", unit_optional=True)
+    found = [helpers.outcome(kind, value=text) for text in ("2", "200 cm", "2 cm", "2 xyz")]
+    assert found == ["right", "right", "wrong", "unreadable"]
+    (part,) = kind.show("").parts
+    assert "It is in m" in part.precision
+    assert preview(part.input, "2", part.format).read_as == "2"
 
 
 def test_every_unit_is_known_to_pint_and_reads_back_as_it_is_written():
