@@ -68,6 +68,8 @@ class NumberKind(Precision, WithOthers):
     # Where the answer is a step, these and the precision are that step's unless they are given.
     label: Annotated[Text, WORDING] = "Answer"
     unit: Annotated[UnitText | None, KEY] = None
+    # A bare number is then in `unit`.
+    unit_optional: Annotated[bool, KEY] = False
     mistakes: Annotated[tuple[_Mistake, ...], WORDING] = ()
     slips_off: Annotated[SlipsOff, WORDING] = ()
     others: Annotated[tuple[OtherNumber, ...], Field(max_length=100), KEY, WORDING] = ()
@@ -103,7 +105,14 @@ class NumberKind(Precision, WithOthers):
         return self._steps.make_clash_counter()
 
     def show(self, seed: str) -> QuestionDisplay:
-        box = describe_box("value", self._label, self._key, self._precision, self._unit)
+        box = describe_box(
+            "value",
+            self._label,
+            self._key,
+            self._precision,
+            self._unit,
+            unit_optional=self.unit_optional,
+        )
         return QuestionDisplay([box])
 
     @cached_property
@@ -127,7 +136,9 @@ class NumberKind(Precision, WithOthers):
         self, response: CheckedResponse, marker: StepMarker | None, step: str
     ) -> Marking:
         key, precision, unit = self._key, self._precision, self._unit
-        typed = read_value("value", response["value"], key, precision, unit)
+        typed = read_value(
+            "value", response["value"], key, precision, unit, unit_optional=self.unit_optional
+        )
         other = None if typed.wrong_unit else self._find_other(typed.readings, key, self.draw)
         mistakes = self._list_foreseen()
         try:
