@@ -52,7 +52,9 @@ def _plan(field: Any) -> Writer:
     if not isinstance(field, serializers.Serializer):
         return field.to_representation  # type: ignore[no-any-return]
     steps = [(name, _plan_member(member)) for name, member in field.fields.items()]
-    optional = {name: member.source for name, member in field.fields.items() if _may_lack(member)}
+    optional = {
+        name: str(member.source) for name, member in field.fields.items() if _may_lack(member)
+    }
     if not optional:
         return lambda value: {name: step(value) for name, step in steps}
     return lambda value: {

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from http import HTTPStatus
-from typing import Any
+from typing import Any, Protocol
 
 from django.db.models import BigIntegerField, ExpressionWrapper, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Cast
@@ -25,6 +25,7 @@ from quizzes.grading.templates import fill_html
 from quizzes.models import Answer, Question, QuestionRevision, Variant
 
 _MOST_CACHED_VARIANTS = 2000
+_MOST_CACHED_NAMES = 20_000
 _LONGEST_CACHED_RESPONSE = 300
 # More than a variant's number can be, so a revision and a number make one integer.
 _PLACES = 2**16
@@ -52,13 +53,17 @@ class LoadedVariant(PosedVariant):
             self._rekeyed[revision.pk] = LoadedVariant(self._row, revision)
         return self._rekeyed[revision.pk]
 
+    @property
+    def marking_kind(self) -> Kind:
+        return _load_marking_kind(self) if self.number else self.kind
+
     def mark(self, response: CheckedResponse) -> Marking:
         """Raises Malformed or AskAgain."""
         text = json.dumps(response)
         return (
             _mark_cached(self, text)
             if len(text) <= _LONGEST_CACHED_RESPONSE
-            else self.kind.mark_checked(response)
+            else self.marking_kind.mark_checked(response)
         )
 
 
@@ -73,10 +78,16 @@ def _carry_changes(variant: Variant, revision: QuestionRevision) -> dict[str, An
     return changes | {"drawn": carried}
 
 
+@lru_cache(maxsize=200)
+def _load_marking_kind(variant: LoadedVariant) -> Kind:
+    """Marking a wrong answer leaves a kind ten times as large, so few of a pool's are kept so."""
+    return variant.load_kind()
+
+
 @lru_cache(maxsize=2000)
 def _mark_cached(variant: LoadedVariant, response: str) -> Marking:
     """Worth caching, because most learners send one of the same few responses."""
-    return variant.kind.mark_checked(json.loads(response))
+    return variant.marking_kind.mark_checked(json.loads(response))
 
 
 @dataclass(frozen=True)
@@ -98,10 +109,18 @@ def load_variants(names: Iterable[str]) -> dict[str, LoadedVariant]:
         rows = Variant.objects.filter(name__in=missing, revision__released=True)
         fresh = {row.name: LoadedVariant(row) for row in rows.select_related("revision__question")}
         if len(_loaded) > _MOST_CACHED_VARIANTS:
-            _loaded.clear()
+            _make_room()
         _loaded.update(fresh)
         found |= fresh
     return found
+
+
+def _make_room() -> None:
+    """Every reader of a lesson needs its first numbers. Few need any one other draw."""
+    firsts = {name: variant for name, variant in _loaded.copy().items() if not variant.number}
+    _loaded.clear()
+    if 2 * len(firsts) <= _MOST_CACHED_VARIANTS:
+        _loaded.update(firsts)
 
 
 def find_variant(question_id: int, name: str) -> LoadedVariant:
@@ -109,33 +128,45 @@ def find_variant(question_id: int, name: str) -> LoadedVariant:
     if variant is not None and variant.question_id == question_id:
         return variant
     if Question.objects.filter(pk=question_id, revisions__released=True).exists():
-        field, message = "variant", "This question has no such variant. Fetch the lesson again."
+        at_fault, message = "variant", "This question has no such variant. Fetch the lesson again."
     else:
-        field, message = "question", "No question has this id."
-    raise Refusal("not_found", message, field=field, status=HTTPStatus.NOT_FOUND)
+        at_fault, message = "question", "No question has this id."
+    raise Refusal("not_found", message, field=at_fault, status=HTTPStatus.NOT_FOUND)
 
 
 def show_questions(question_ids: Collection[int]) -> dict[int, Shown]:
     """Return live questions by id, with their authors' first numbers."""
-    pools = _get_pools(question_ids)
-    return _show(pools, dict.fromkeys(pools, 0))
+    live = _get_live()
+    return _show(live, dict.fromkeys(live.find_pools(question_ids), 0))
 
 
-def show_for_review(learner_id: int, reviews: Mapping[int, int]) -> dict[int, Shown]:
-    """Return live questions by id, given on how many study dates each has been answered.
+class Met(Protocol):
+    """A question that a learner has answered."""
 
-    Each has the variant that follows, in this learner's order, the last one that they answered.
-    """
-    pools = _get_pools(reviews.keys())
-    varied = [question_id for question_id, pool in pools.items() if pool.size > 1]
-    last = dict(_select_last_variants(learner_id, varied)) if varied else {}
+    @property
+    def question_id(self) -> int: ...
+    @property
+    def reviews(self) -> int: ...
+    @property
+    def last_variant(self) -> int | None: ...
+
+
+def show_for_review(learner_id: int, questions: Iterable[Met]) -> dict[int, Shown]:
+    """Return live questions by id, each with the next variant in this learner's order."""
+    met = {item.question_id: item for item in questions}
+    live = _get_live()
     numbers = {
-        question_id: pick_variant(
-            f"{learner_id} {question_id}", pool.size, reviews[question_id], last.get(question_id)
-        )
-        for question_id, pool in pools.items()
+        key: pick_variant(f"{learner_id} {key}", pool.size, met[key].reviews, met[key].last_variant)
+        for key, pool in live.find_pools(met).items()
     }
-    return _show(pools, numbers)
+    return _show(live, numbers)
+
+
+def select_last_variant() -> Subquery:
+    """Return, for a row with a learner and a question, the number of the variant last answered."""
+    answers = Answer.objects.filter(learner=OuterRef("learner"), question=OuterRef("question"))
+    latest = answers.order_by("-study_date", "-answered_at", "-id")
+    return Subquery(latest.values("variant__number")[:1])
 
 
 def load_kind(revision: QuestionRevision) -> Kind:
@@ -159,11 +190,33 @@ class _Pool:
     first_name: str
 
 
-def _show(pools: Mapping[int, _Pool], numbers: Mapping[int, int]) -> dict[int, Shown]:
-    names = [pool.first_name for question_id, pool in pools.items() if not numbers[question_id]]
+@dataclass(frozen=True)
+class _Live:
+    """What has been looked up so far about the live questions."""
+
+    pools: dict[int, _Pool] = field(default_factory=dict)
+    # Variants' names, by their places.
+    names: dict[int, str] = field(default_factory=dict)
+
+    def find_pools(self, question_ids: Collection[int]) -> dict[int, _Pool]:
+        if missing := set(question_ids) - self.pools.keys():
+            self.pools.update(_load_pools(missing))
+        return {key: self.pools[key] for key in question_ids if key in self.pools}
+
+
+def _show(live: _Live, numbers: Mapping[int, int]) -> dict[int, Shown]:
+    pools = live.pools
+    names = [pools[key].first_name for key, number in numbers.items() if not number]
     if later := {pools[key].revision_id: number for key, number in numbers.items() if number}:
         places = [revision_id * _PLACES + number for revision_id, number in later.items()]
-        names += [name for (name,) in _select_names(list(later), places)]
+        known = live.names
+        found = {place: known.get(place, "") for place in places}
+        if not all(found.values()):
+            found = dict(_select_names(list(later), places))
+            if len(known) > _MOST_CACHED_NAMES:
+                known.clear()
+            known.update(found)
+        names += found.values()
     return {
         variant.question_id: Shown(variant, pools[variant.question_id].lesson)
         for variant in load_variants(names).values()
@@ -171,33 +224,15 @@ def _show(pools: Mapping[int, _Pool], numbers: Mapping[int, int]) -> dict[int, S
 
 
 @prepared
-def _select_names(revision_ids: list[int], places: list[int]) -> QuerySet[Variant, tuple[str]]:
+def _select_names(revision_ids: list[int], places: list[int]) -> QuerySet[Variant, tuple[int, str]]:
     place = Cast("revision", BigIntegerField()) * _PLACES + F("number")
-    variants = Variant.objects.alias(place=ExpressionWrapper(place, BigIntegerField()))
-    return variants.filter(revision__in=revision_ids, place__in=places).values_list("name")
-
-
-@prepared
-def _select_last_variants(
-    learner_id: int, question_ids: list[int]
-) -> QuerySet[Question, tuple[int, int | None]]:
-    answers = Answer.objects.filter(learner=learner_id, question=OuterRef("pk"))
-    latest = answers.order_by("-study_date", "-answered_at", "-id").values("variant__number")[:1]
-    questions = Question.objects.filter(pk__in=question_ids)
-    return questions.annotate(last=Subquery(latest)).values_list("pk", "last")
-
-
-def _get_pools(question_ids: Collection[int]) -> dict[int, _Pool]:
-    pools = _get_known_pools()
-    if missing := set(question_ids) - pools.keys():
-        pools.update(_load_pools(missing))
-    return {key: pools[key] for key in question_ids if key in pools}
+    variants = Variant.objects.annotate(place=ExpressionWrapper(place, BigIntegerField()))
+    return variants.filter(revision__in=revision_ids, place__in=places).values_list("place", "name")
 
 
 @cached_until_content_changes(1)
-def _get_known_pools() -> dict[int, _Pool]:
-    """Return a cache of live questions' pools, which the caller fills as it needs them."""
-    return {}
+def _get_live() -> _Live:
+    return _Live()
 
 
 def _load_pools(question_ids: Iterable[int]) -> dict[int, _Pool]:

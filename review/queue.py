@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Subquery
 
 from accounts.models import MAX_DAILY_LIMIT, Learner
 from common.prepared import prepared
@@ -13,7 +13,7 @@ from courses.catalogue import LessonLink
 from courses.content_version import cached_until_content_changes
 from courses.graph import measure_depths
 from courses.models import Lesson, Prerequisite
-from quizzes.variants import Shown, show_for_review
+from quizzes.variants import Shown, select_last_variant, show_for_review
 from review.models import Card
 from review.scheduling import catch_up
 
@@ -31,6 +31,7 @@ class Waiting:
     is_leech: bool
     # Missed earlier today, and offered once more.
     again: bool
+    last_variant: int | None = None
 
 
 @dataclass(frozen=True)
@@ -75,14 +76,14 @@ def select_active_cards(learner_id: int) -> QuerySet[Card]:
 
 def list_due(learner: Learner) -> list[DueCard]:
     catch_up(learner.pk)
-    queue = load_queue(learner)
+    queue = load_queue(learner, to_show=True)
     depths = _measure_lesson_depths() if queue.due else {}
     # When there are too many, lessons that other lessons depend on are taken first.
     due = sorted(
         queue.due, key=lambda card: (depths.get(card.lesson_id, 0), card.due, card.question_id)
     )
     cards = _interleave(due[: queue.room]) + queue.missed
-    shown = show_for_review(learner.pk, {card.question_id: card.reviews for card in cards})
+    shown = show_for_review(learner.pk, cards)
     leeches = {card.lesson_id for card in cards if card.is_leech}
     needs = _list_prerequisites(leeches) if leeches else {}
     return [
@@ -102,12 +103,13 @@ def count_due(learner: Learner) -> int:
     return load_queue(learner).length
 
 
-def load_queue(learner: Learner) -> Queue:
+def load_queue(learner: Learner, *, to_show: bool = False) -> Queue:
     """Call `catch_up` first, or recent answers are missed."""
     today = learner.today()
     due, missed, done = [], [], 0
-    for question_id, lesson_id, day, reviews, leech, missed_on in _select_todays(learner.pk, today):
-        card = Waiting(question_id, lesson_id, day, reviews, leech, missed_on == today)
+    rows = (_select_to_show if to_show else _select_to_count)(learner.pk, today)
+    for question_id, lesson_id, day, reviews, leech, missed_on, *last in rows:
+        card = Waiting(question_id, lesson_id, day, reviews, leech, missed_on == today, *last)
         if day <= today:
             due.append(card)
             continue
@@ -119,13 +121,26 @@ def load_queue(learner: Learner) -> Queue:
 
 
 @prepared
-def _select_todays(learner_id: int, today: date) -> QuerySet[Card, tuple[Any, ...]]:
+def _select_to_count(learner_id: int, today: date) -> QuerySet[Card, tuple[Any, ...]]:
+    return _select_todays(learner_id, today)
+
+
+@prepared
+def _select_to_show(learner_id: int, today: date) -> QuerySet[Card, tuple[Any, ...]]:
+    return _select_todays(learner_id, today, select_last_variant())
+
+
+def _select_todays(
+    learner_id: int, today: date, *more: Subquery
+) -> QuerySet[Card, tuple[Any, ...]]:
     return (
         select_active_cards(learner_id)
         .filter(Q(due__lte=today) | Q(last_reviewed=today))
         .order_by("question_id")
         .annotate(leech=Q(lapses__gte=LEECH_LAPSES, stability__lt=LEECH_RECOVERED_DAYS))
-        .values_list("question_id", "question__lesson_id", "due", "reviews", "leech", "missed_on")
+        .values_list(
+            "question_id", "question__lesson_id", "due", "reviews", "leech", "missed_on", *more
+        )
     )
 
 

@@ -9,7 +9,7 @@ from pydantic import PlainSerializer, PlainValidator
 from quizzes.grading.steps.filling import PLACEHOLDER
 from quizzes.grading.steps.givens import read_value, store_value
 from quizzes.grading.steps.plan import Draw
-from quizzes.grading.steps.settings import _join_list as join_list
+from quizzes.grading.steps.settings import join_list
 from quizzes.grading.steps.values import Value
 
 WORD = re.compile(r"[^\W\d_]\w*")

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from pydantic import ValidationError
@@ -62,11 +63,16 @@ def pick_variant(seed: str, pool_size: int, reviews: int, last: int | None) -> i
         return 0
     if others == 1:
         return 0 if last else 1
-    strides = [stride for stride in range(1, others) if math.gcd(stride, others) == 1]
+    strides = _list_strides(others)
     start, choice = divmod(int(digest_of(seed)[:12], 16), len(strides))
     if last:
         return 1 + (last - 1 + strides[choice]) % others
     return 1 + (start + reviews * strides[choice]) % others
+
+
+@cache
+def _list_strides(count: int) -> list[int]:
+    return [stride for stride in range(1, count) if math.gcd(stride, count) == 1]
 
 
 def explain_refusal(error: ValueError) -> tuple[str, str]:

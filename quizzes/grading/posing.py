@@ -41,6 +41,9 @@ class PosedVariant:
 
     @cached_property
     def kind(self) -> Kind:
+        return self.load_kind()
+
+    def load_kind(self) -> Kind:
         in_prompt = PLACEHOLDER.findall(self._written.prompt_html)
         shown = {name for name, entry in in_prompt if not entry}
         return KINDS[self.kind_name].load({**self._settings, "names_shown": shown})

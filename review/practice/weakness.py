@@ -6,7 +6,7 @@ from datetime import date
 from statistics import fmean
 
 from accounts.models import Learner
-from quizzes.variants import Shown, show_for_review
+from quizzes.variants import Shown, select_last_variant, show_for_review
 from review.practice.learner_model import Encounter
 from review.practice.models import Weights
 from review.practice.store import StoredModel
@@ -20,7 +20,6 @@ PRACTICE_LENGTH = 10
 @dataclass(frozen=True)
 class _Chance:
     question_id: int
-    reviews: int
     last_reviewed: date
     chance: float
 
@@ -45,26 +44,19 @@ def list_weakest(learner: Learner) -> list[WeakLesson]:
     day = learner.today().toordinal()
     cards = select_active_cards(learner.pk).filter(question__live__kind__in=MARKED_KINDS)
     rows = {
-        Encounter(learner.pk, question_id, lesson_id, day): (
-            question_id,
-            code,
-            title,
-            reviews,
-            last,
-        )
-        for question_id, lesson_id, code, title, reviews, last in cards.values_list(
+        Encounter(learner.pk, question_id, lesson_id, day): (question_id, code, title, last)
+        for question_id, lesson_id, code, title, last in cards.values_list(
             "question_id",
             "question__lesson_id",
             "question__lesson__code",
             "question__lesson__live__title",
-            "reviews",
             "last_reviewed",
         )
     }
     model = StoredModel(Weights.objects.first(), rows)
     by_lesson: dict[tuple[str, str], list[_Chance]] = defaultdict(list)
-    for encounter, (question_id, code, title, reviews, last) in rows.items():
-        by_lesson[code, title].append(_Chance(question_id, reviews, last, model.predict(encounter)))
+    for encounter, (question_id, code, title, last) in rows.items():
+        by_lesson[code, title].append(_Chance(question_id, last, model.predict(encounter)))
     lessons = [
         WeakLesson(code, title, fmean(item.chance for item in questions), questions)
         for (code, title), questions in by_lesson.items()
@@ -81,7 +73,11 @@ def list_practice(learner: Learner) -> list[Practice]:
         for item in sorted(lesson.questions, key=lambda item: (item.chance, item.question_id))
         if item.last_reviewed < today
     ][:PRACTICE_LENGTH]
-    shown = show_for_review(learner.pk, {item.question_id: item.reviews for item in chosen})
+    cards = select_active_cards(learner.pk).filter(
+        question__in=[item.question_id for item in chosen]
+    )
+    met = cards.annotate(last_variant=select_last_variant())
+    shown = show_for_review(learner.pk, met.only("question", "reviews"))
     return [
         Practice(shown[item.question_id], item.chance)
         for item in chosen

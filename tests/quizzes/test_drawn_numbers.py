@@ -7,7 +7,10 @@ from itertools import pairwise
 
 import pytest
 
+from authoring.exporting import export_course
+from authoring.importing import import_courses
 from courses.markup.html import to_plain_text
+from courses.models import Course
 from quizzes.grading.pools import pick_variant
 from quizzes.models import Edit, Mark, Variant
 from quizzes.regrading import services
@@ -177,3 +180,18 @@ def test_a_corrected_step_with_no_value_on_old_numbers_leaves_their_marks(ask, l
     assert Mark.objects.get().correct
     assert not learner.answer(first, {"value": "5"})["correct"]
     assert "grader failed" not in caplog.text
+
+
+def test_search_shows_the_first_numbers(ask, anyone):
+    ask(standard_error())
+    found = json.dumps(anyone.get("search/?q=sample")["results"])
+    assert " of 25 has" in found
+    assert "{{" not in found
+
+
+def test_an_exported_course_imports_as_it_was(ask, tmp_path):
+    ask(standard_error())
+    export_course(Course.objects.get(), tmp_path / "exported")
+    assert STANDARD_ERROR.strip() in (tmp_path / "exported" / "T.1.md").read_text()
+    import_courses([tmp_path / "exported"])
+    assert Variant.objects.count() == 101

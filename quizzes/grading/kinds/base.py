@@ -1,8 +1,9 @@
 """The contract of a kind of question. CONTRIBUTING.md says how to add one."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, ValidationInfo, model_validator
@@ -17,6 +18,7 @@ from quizzes.grading.roles import DATA, KEY, WORDING, WORKING, list_roles, selec
 from quizzes.grading.steps.errors import BadExpression, StepFailed
 from quizzes.grading.steps.evaluation import Calculation
 from quizzes.grading.steps.filling import fill_plain
+from quizzes.grading.steps.givens import Given
 from quizzes.grading.steps.marking import StepMarker
 from quizzes.grading.steps.plan import Draw
 from quizzes.grading.steps.settings import StepSettings, WithSteps
@@ -25,6 +27,7 @@ from quizzes.grading.templates import fill_html
 
 # Among the settings, but never written by an author.
 NOT_FOR_AUTHORS = ("drawn", "with_names", "names_shown", "part_changes")
+_COMMON: dict[str, type[Given | StepSettings]] = {"given": Given, "steps": StepSettings}
 
 
 class Kind(WithSteps):
@@ -73,7 +76,13 @@ class Kind(WithSteps):
         """Return stored settings with their texts filled in. Raises ValueError."""
         if not any(cls.spell(name) in settings for name in ("given", "steps")):
             return cls.model_validate(settings)
-        numbers = cls.read_numbers(settings)
+        # A revision's variants share one reading of what they have in common.
+        common = {
+            cls.spell(field): _read_once(field, json.dumps(settings[cls.spell(field)]))
+            for field in _COMMON
+            if cls.spell(field) in settings
+        }
+        numbers = cls.read_numbers({**settings, **common})
         return cls._fill_in({**settings, **cls._share(numbers)}, numbers.draw, typesets=True)
 
     def pose(self, changes: Mapping[str, Any] | None = None) -> Self:
@@ -314,6 +323,14 @@ class Kind(WithSteps):
 
     def agrees_with_key(self, key: KeyEntry, value: object) -> bool:
         return self.mark({**self.model_response(), key.name: value}).correct
+
+
+@lru_cache(maxsize=1000)
+def _read_once(field: str, stored_json: str) -> dict[str, Any]:
+    stored = json.loads(stored_json)
+    entries = stored if isinstance(stored, list) else [stored]
+    model = _COMMON[field]
+    return {name: model.model_validate(item) for entry in entries for name, item in entry.items()}
 
 
 def _join(value: object, separator: str) -> str:

@@ -31,7 +31,7 @@ def list_inputs(draw: Draw, names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name for name in names if name in draw.plan.steps)
 
 
-@lru_cache(maxsize=2000)
+@lru_cache(maxsize=300)
 def find_working(draw: Draw) -> Working:
     def find_key(name: str) -> Value:
         step, *positions = name.replace("]", "").split("[")

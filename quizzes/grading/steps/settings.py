@@ -36,14 +36,14 @@ MAX_NAME_LENGTH = 40
 _NAME = re.compile(r"[^\W\d_]\w*")
 
 
-def _join_list(written: object) -> object:
+def join_list(written: object) -> object:
     """YAML takes the expression [a, b] for a list of its own."""
     if not isinstance(written, list):
         return written
-    return f"[{', '.join(str(_join_list(item)) for item in written)}]"
+    return f"[{', '.join(str(join_list(item)) for item in written)}]"
 
 
-ExpressionText = Annotated[str, BeforeValidator(_join_list)]
+ExpressionText = Annotated[str, BeforeValidator(join_list)]
 
 
 class StepSettings(Precision):
