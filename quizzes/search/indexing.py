@@ -12,9 +12,10 @@ from django.db.migrations.executor import MigrationExecutor
 from courses.markup.html import fill_question_slots
 from courses.markup.readable import to_searchable_text
 from courses.models import Lesson, LessonRevision
-from quizzes.models import Placement
+from quizzes.models import Placement, QuestionRevision
 from quizzes.search.models import Document
 from quizzes.search.words import list_words, to_ascii, to_name, to_term
+from quizzes.variants import write_first_prompt
 
 # Each turn is one short write, so answers don't wait for SQLite's lock.
 _LESSONS_PER_TURN = 20
@@ -48,10 +49,16 @@ def index_after_migrating(**details: Any) -> None:
 def list_block_html(revisions: Sequence[LessonRevision]) -> list[list[str]]:
     """Return each revision's blocks with its own prompts. A borrowed one is found at its home."""
     prompts: dict[int, dict[int, str]] = defaultdict(dict)
-    for revision_id, position, html in Placement.objects.filter(
-        lesson_revision__in=revisions
-    ).values_list("lesson_revision", "position", "question_revision__prompt_html"):
-        prompts[revision_id][position] = html or ""
+    rows = Placement.objects.filter(lesson_revision__in=revisions).values_list(
+        "lesson_revision", "position", "question_revision", "question_revision__prompt_html"
+    )
+    templates = QuestionRevision.objects.in_bulk(
+        [pk for *_, pk, html in rows if "{{" in (html or "")]
+    )
+    for revision_id, position, pk, html in rows:
+        prompts[revision_id][position] = (
+            write_first_prompt(templates[pk]) if pk in templates else html or ""
+        )
     return [
         [fill_question_slots(block["html"], prompts[revision.pk]) for block in revision.blocks]
         for revision in revisions
