@@ -205,6 +205,15 @@ class _Search:
         return self._find_holding(_ANY_MIXTURE, frozenset(), self._typed) is not None
 
     def _is_uneven_working(self) -> bool:
+        # Data that was made to give a tidy key needs no rounding. There, this search would only
+        # send back a quarter of all short wrong answers, and slowly.
+        key = self._working.key(self._name)
+        if (
+            isinstance(key, Fraction)
+            and abs(key) < _LARGEST
+            and Fraction(f"{float(key):.2g}") == key
+        ):
+            return False
         for figures, habits in _UNEVEN_HABITS.items():
             typed = self._typed.as_worked_to(figures)
             if typed and self._is_inside() and any(self._narrow_down(h, typed) for h in habits):

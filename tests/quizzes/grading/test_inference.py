@@ -49,7 +49,7 @@ def test_inference_follows_through_and_excuses_a_tables_rounding():
     assert set(
         outcomes(kind, slope="9", slope_se="1.2", slope_t="7.5", slope_low="5.18").values()
     ) == {"right"}
-    assert outcomes(kind, slope="9", slope_se="2", slope_t="4.5", slope_low="2.635") == {
+    assert outcomes(kind, slope="9", slope_se="3.6", slope_t="2.5", slope_low="-2.457") == {
         "slope": "right",
         "slope_se": "wrong",
         "slope_t": "follow_through",

@@ -169,3 +169,8 @@ def test_a_wrong_slope_that_is_sent_back_at_three_figures_is_wrong_at_more():
         "rounded_early",
         "wrong",
     ]
+
+
+@pytest.mark.parametrize("typed", ["3", "11", "20"])
+def test_a_short_wrong_answer_to_tidy_data_is_wrong(typed):
+    assert outcomes(fit(HOURS), slope="9", intercept="33", mse=typed)["mse"] == "wrong"
