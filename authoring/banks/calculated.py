@@ -9,6 +9,7 @@ from itertools import count
 from typing import Any
 
 from authoring.banks.bank import MAX_ANSWERS, Answer, CannotCarry, Question, Settings, Text
+from authoring.banks.html_tree import FORMULA
 from authoring.banks.php import translate_php
 from quizzes.grading.figures import FIGURES_SHOWN, LONGEST_SHOWN, leading_place, write_plain
 from quizzes.grading.steps.errors import BadExpression, StepFailed
@@ -23,6 +24,7 @@ from quizzes.grading.steps.values import list_entries
 MAX_SETS = 1000
 
 _IN_TEXT = re.compile(r"\{=(?P<formula>(?:[^{}]|\{[^{}]++\})*+)\}|\{(?P<wildcard>[^{}]++)\}")
+_BEFORE_UNIT = re.compile(r"\{\{\w+(?:\[\d+\])?\}\}(?= +[^\W\d]|[A-ZΩµ]|mol| *\\(?:Omega|mu)\b)")
 _PLAIN_NAME = re.compile(r"[a-zA-Z][a-zA-Z0-9]{0,20}(?:_[a-zA-Z0-9]{1,10})?")
 
 
@@ -83,7 +85,8 @@ class Working:
                 self._notes.append("a digit stands right before a wildcard. See how that reads.")
             return f"{{{{{name}}}}}"
 
-        return replace(text, source=_IN_TEXT.sub(place, text.source))
+        filled = _IN_TEXT.sub(place, text.source)
+        return replace(text, source=FORMULA.sub(_set_units_apart, filled))
 
     def finish(self, question: Question) -> Question:
         """Fill in the question's other texts, and give it its numbers."""
@@ -234,6 +237,11 @@ def split_geometric(answer: Answer, formula: str, working: Working) -> list[Answ
     inside = Fraction(int((1 - 1 / high) * 10**4), 10**4)
     span = replace(answer, step=working.add_answer(formula, middle), tolerance=reach / middle)
     return [replace(answer, tolerance=inside), span]
+
+
+def _set_units_apart(formula: re.Match[str]) -> str:
+    """A lesson writes x for 1x, but keeps the 1 before a thin space, as 1 A needs."""
+    return _BEFORE_UNIT.sub(r"\g<0>\\,", formula[0])
 
 
 def _list_sets(data: Mapping[str, DataSet]) -> list[dict[str, Fraction]]:

@@ -11,6 +11,7 @@ from markdown_it.rules_inline import StateInline
 
 from authoring.banks.bank import CannotCarry, Text
 from authoring.parsing.brackets import pass_buried_bracket
+from quizzes.grading.gaps import GAP
 
 MAX_DEPTH = 60
 MAX_LENGTH = 100_000
@@ -143,8 +144,20 @@ def _pass_formula(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _pass_gap(state: StateInline, silent: bool) -> bool:
+    """Markdown would take [[gap1]](s) for a link."""
+    gap = GAP.match(state.src, state.pos, state.posMax)
+    if gap is None or not gap[1].startswith("gap"):
+        return False
+    if not silent:
+        state.pending += gap[0]
+    state.pos = gap.end()
+    return True
+
+
 # Past its own limit the parser drops text silently, so ours has to be met first.
 _MARKDOWN = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH + 5}).enable("table")
+_MARKDOWN.inline.ruler.before("escape", "gap", _pass_gap)
 _MARKDOWN.inline.ruler.before("escape", "buried_bracket", pass_buried_bracket)
 _MARKDOWN.inline.ruler.before("escape", "formula", _pass_formula)
 # Addresses are checked when the HTML is cleaned, and this check would turn an inline SVG into text.

@@ -124,6 +124,12 @@ def test_sets_of_numbers_stay_together_and_fill_every_text(take):
     assert bank.notes == []
 
 
+def test_a_one_stays_before_its_unit(take):
+    prompt = r"\(I = {a} A, R = {a}\Omega\)"
+    (asked,) = take(question("calculated", formula("{a}"), data(a=[1, 2]), prompt=prompt)).questions
+    assert asked.shown["prompt_html"].count("<mn>1</mn>") == 2
+
+
 def test_calculated_choices_are_rounded_as_the_bank_says(take):
     (asked,) = take(
         question(

@@ -72,7 +72,9 @@ def test_missing_words_are_offered_by_group_and_can_serve_two_gaps(take):
     bank = take(
         quiz(
             question("gapselect", words("selectoption", *listed), prompt=prompt),
-            question("ddwtos", words("dragbox", *listed[:4]), prompt="[[3]], [[1]]"),
+            question(
+                "ddwtos", words("dragbox", *listed[:4]), prompt="[[3]](s), [[1]]", format="markdown"
+            ),
         )
     )
     select, drag = bank.questions
@@ -80,6 +82,7 @@ def test_missing_words_are_offered_by_group_and_can_serve_two_gaps(take):
     assert offered == [["cat", "dog"], ["ran", "sat"], ["cat", "dog"], ["cat", "dog"]]
     assert select.fill(["cat"], ["sat"], ["cat"], ["dog"])["correct"]
     assert select.fill(["cat"], ["ran"], ["cat"], ["dog"])["score"] == 0.75
+    assert drag.prompt == "_____(s), _____"
     assert drag.fill(["dog"], ["cat"])["correct"]
     assert ["read the same" in bank.notes[0], "used again" in bank.notes[1]] == [True, True]
     assert "[[9]]" in reason_for(quiz(question("gapselect", prompt="[[9]]")))
