@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
+from quizzes.grading.kinds.parts import MAX_PARTS
+
 MAX_ANSWERS = 100
 
 Format = Literal["html", "moodle", "markdown", "plain"]
@@ -115,6 +117,8 @@ def name_gap(number: int) -> str:
 
 
 def write_gap(number: int) -> str:
+    if number > MAX_PARTS:
+        raise CannotCarry(f"it has more gaps than the limit of {MAX_PARTS}.")
     return f"[[{name_gap(number)}]]"
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from authoring.banks.bank import MAX_ANSWERS, Answer, CannotCarry, Question, Settings, Text
 from authoring.banks.html_tree import FORMULA
 from authoring.banks.php import translate_php
-from quizzes.grading.figures import FIGURES_SHOWN, LONGEST_SHOWN, leading_place, write_plain
+from quizzes.grading.figures import FIGURES_SHOWN, LONGEST_SHOWN, leading_place, unit, write_plain
 from quizzes.grading.steps.errors import BadExpression, StepFailed
 from quizzes.grading.steps.filling import fill_plain
 from quizzes.grading.steps.givens import store_value
@@ -24,7 +24,9 @@ from quizzes.grading.steps.values import list_entries
 MAX_SETS = 1000
 
 _IN_TEXT = re.compile(r"\{=(?P<formula>(?:[^{}]|\{[^{}]++\})*+)\}|\{(?P<wildcard>[^{}]++)\}")
-_BEFORE_UNIT = re.compile(r"\{\{\w+(?:\[\d+\])?\}\}(?= +[^\W\d]|[A-ZΩµ]|mol| *\\(?:Omega|mu)\b)")
+_BEFORE_UNIT = re.compile(
+    r"(\{\{\w+(?:\[\d+\])?\}\})(?: +(?=[^\W\d])| *(?=[A-ZΩµ]|mol|\\(?:Omega|mu)\b))"
+)
 _PLAIN_NAME = re.compile(r"[a-zA-Z][a-zA-Z0-9]{0,20}(?:_[a-zA-Z0-9]{1,10})?")
 
 
@@ -234,14 +236,16 @@ def split_geometric(answer: Answer, formula: str, working: Working) -> list[Answ
     """From x/(1 + t) to x(1 + t) is lopsided. So x gets a narrower margin, and the span its own."""
     high = 1 + answer.tolerance
     middle, reach = (high + 1 / high) / 2, (high - 1 / high) / 2
-    inside = Fraction(int((1 - 1 / high) * 10**4), 10**4)
+    below = 1 - 1 / high
+    # Learners are told this margin, so it is cut to two figures.
+    inside = below - below % unit(leading_place(below) - 1)
     span = replace(answer, step=working.add_answer(formula, middle), tolerance=reach / middle)
     return [replace(answer, tolerance=inside), span]
 
 
 def _set_units_apart(formula: re.Match[str]) -> str:
     """A lesson writes x for 1x, but keeps the 1 before a thin space, as 1 A needs."""
-    return _BEFORE_UNIT.sub(r"\g<0>\\,", formula[0])
+    return _BEFORE_UNIT.sub(r"\1\\,", formula[0])
 
 
 def _list_sets(data: Mapping[str, DataSet]) -> list[dict[str, Fraction]]:

@@ -51,7 +51,7 @@ def read_gap(inside: str, prompt: Text) -> Question:
         note = r'a backslash before ~, / or " is kept, as Moodle keeps it. Remove it if it shows.'
         part = replace(part, notes=(note,))
     if kind in ("NUMERICAL", "NM"):
-        return replace(part, type="number", answers=tuple(map(_read_number, answers)))
+        return _read_numbers(part)
     if kind in _TEXT_TYPES:
         typed = (replace(item, text=Text(unescape(item.text.source).strip())) for item in answers)
         return replace(part, answers=tuple(typed), case_sensitive=kind.endswith("C"))
@@ -82,6 +82,17 @@ def _read_answer(item: str, prompt: Text) -> Answer:
     if not text.source:
         raise CannotCarry("one of its gaps has an empty answer, which Moodle would misread.")
     return Answer(text, credit, feedback)
+
+
+def _read_numbers(part: Question) -> Question:
+    """No number can fit an answer such as N/A, which Moodle's own example has."""
+    answers, notes = [], part.notes
+    for answer in part.answers:
+        if re.search(r"[\d*]", answer.text.source):
+            answers.append(_read_number(answer))
+        else:
+            notes += (f"the answer “{shorten(answer.text.source)}” is no number, so is dropped.",)
+    return replace(part, type="number", answers=tuple(answers), notes=notes)
 
 
 def _read_number(answer: Answer) -> Answer:

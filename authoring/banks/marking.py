@@ -20,7 +20,6 @@ from authoring.banks.bank import (
 )
 from courses.digest import digest_of
 from quizzes.grading.figures import write_plain
-from quizzes.grading.kinds.parts import MAX_PARTS
 from quizzes.grading.kinds.text import WILDCARD, fold_text
 
 MAX_CHOICES = 50
@@ -79,8 +78,6 @@ def _is_filled_in(answer: Answer) -> bool:
 def _set_parts(parts: Sequence[Question], write: Write, notes: list[str]) -> Settings:
     if not parts:
         raise CannotCarry("its text has no gaps.")
-    if len(parts) > MAX_PARTS:
-        raise CannotCarry(f"it has {len(parts)} gaps, and the limit is {MAX_PARTS}.")
     scale = max(max(part.weight for part in parts) / _HEAVIEST_PART, Fraction(1))
     ask: list[Value] = []
     for number, part in enumerate(parts, start=1):
@@ -93,9 +90,7 @@ def _set_parts(parts: Sequence[Question], write: Write, notes: list[str]) -> Set
             raise CannotCarry(f"in gap {number}, {reason}") from reason
         notes += [f"in gap {number}, {note}" for note in own]
         weight = part.weight != scale and write_plain(part.weight / scale)
-        ask.append(
-            _drop_empty(name=name_gap(number), label=f"Gap {number}", weight=weight) | settings
-        )
+        ask.append(_drop_empty(name=name_gap(number), weight=weight) | settings)
     return {"kind": "parts", "ask": ask}
 
 

@@ -50,6 +50,12 @@ def test_cloze_gaps_keep_their_weights_partial_credit_and_feedback(take):
     assert bank.notes == []
 
 
+def test_a_gaps_answer_that_no_number_can_fit_is_dropped_with_a_remark(take):
+    bank = take(quiz(cloze("{2:NUMERICAL:=8:0.5~%50%N/A#Near}")))
+    assert bank.questions[0].fill("8.5")["correct"]
+    assert bank.notes == ["in gap 1, the answer “N/A” is no number, so is dropped."]
+
+
 @pytest.mark.parametrize(
     ("prompt", "reason"),
     [
@@ -58,6 +64,7 @@ def test_cloze_gaps_keep_their_weights_partial_credit_and_feedback(take):
         ("{1:SA:=a} {1:SA:=b", "no closing brace"),
         ("{1:SA:=a} {1:MC:a~b}", "in gap 2, none of its answers"),
         ("{1:MC:=a~ =b}", "Remove the space"),
+        pytest.param("{1:SA:=a}" * 101, "limit of 100", id="too-many"),
         ("{0:SA:=a}", "no marks"),
         (r"\(x = {1:NM:=2}\)", "no box can stand"),
     ],
