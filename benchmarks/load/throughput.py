@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 
-from benchmarks.load.answers import Answers
+from benchmarks.load.answers import Answers, PartsAnswers
 from benchmarks.load.client import play, write_request
 from benchmarks.load.rig import LEARNERS, Rig
 
@@ -18,6 +18,7 @@ _DAYS_OFFLINE = 3
 class Load:
     def __init__(self, rig: Rig, requests_each: int) -> None:
         self._rig, self._each, self._answers = rig, requests_each, Answers(rig)
+        self._parts = PartsAnswers(rig)
 
     def measure(self, rounds: int) -> dict[str, list[float]]:
         """Return each measure's rate in each round, after one round to warm up."""
@@ -26,7 +27,8 @@ class Load:
             "Lesson reads": lambda: self._read(longest),
             "Due queue": lambda: self._read("review/due/"),
             "Home call": lambda: self._read("progress/"),
-            SINGLE: self._answer,
+            SINGLE: lambda: self._answer(self._answers),
+            "Answers to `parts` questions": lambda: self._answer(self._parts),
             BATCH: self._upload,
         }
         longest = self._find_longest_lesson()
@@ -42,16 +44,18 @@ class Load:
         return statistics.mean(len(json.loads(body)["results"]) for body in bodies)
 
     def _insert(self) -> float:
-        scripts = [self._script_answers("/baseline/", login) for login in self._rig.baseline]
+        scripts = [
+            self._script_answers("/baseline/", login, self._answers) for login in self._rig.baseline
+        ]
         return LEARNERS * self._each / play(self._rig.url, scripts)[0]
 
     def _read(self, path: str) -> float:
         return LEARNERS * self._each / play(self._rig.url, self._script_reads(path, self._each))[0]
 
-    def _answer(self) -> float:
+    def _answer(self, answers: Answers | PartsAnswers) -> float:
         # New learners, so that every answer makes a card.
         logins = self._rig.add_guests()
-        scripts = [self._script_answers("/api/v1/answers/", login) for login in logins]
+        scripts = [self._script_answers("/api/v1/answers/", login, answers) for login in logins]
         return self._store(logins, scripts)
 
     def _upload(self) -> float:
@@ -76,8 +80,10 @@ class Load:
         scheduling, _ = play(self._rig.url, reads)
         return (self._rig.count_scheduled() - before) / (sending + scheduling)
 
-    def _script_answers(self, path: str, login: str) -> list[bytes]:
-        return [write_request(path, login, self._answers.write(n)) for n in range(self._each)]
+    def _script_answers(
+        self, path: str, login: str, answers: Answers | PartsAnswers
+    ) -> list[bytes]:
+        return [write_request(path, login, answers.write(n)) for n in range(self._each)]
 
     def _script_reads(self, path: str, times: int) -> list[list[bytes]]:
         return [[write_request(f"/api/v1/{path}", login)] * times for login in self._rig.learners]

@@ -10,7 +10,7 @@ from rest_framework.authtoken.models import Token
 from accounts.models import Learner
 from accounts.services import issue_token
 from authoring.bundled import load_bundled_courses
-from benchmarks.load.site.course import import_course
+from benchmarks.load.site.course import import_course, import_t_tests
 from benchmarks.load.site.history import analyse_tables, load_answers
 from benchmarks.load.site.pupils import PASSWORD, PUPILS, write_login
 from common.database import prepare_database
@@ -28,6 +28,7 @@ class Command(BaseCommand):
         call_command("migrate", run_syncdb=True, verbosity=0)
         load_bundled_courses()
         import_course(is_corrected=False)
+        import_t_tests()
         load_answers(answers)
         hashed = make_password(PASSWORD)
         for number in range(PUPILS):
