@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import lru_cache
 from html.parser import HTMLParser
 
 _FORMULA = re.compile(r"<math\b.*?</math>", re.DOTALL)
@@ -43,6 +44,7 @@ def _strip_tags(trusted: str) -> str:
     return " ".join(html.unescape(_TAG.sub("", _BREAK.sub(" ", trusted))).split())
 
 
+@lru_cache(maxsize=1000)
 def _read(mathml: str) -> str:
     reader = _Reader()
     reader.feed(mathml)

@@ -15,7 +15,7 @@ from quizzes.grading.typed.numbers import Reading
 from quizzes.grading.working.early_rounding import is_rounded_early
 from quizzes.grading.working.follow_through import OwnWork
 
-FOLLOWS_THROUGH = "This follows correctly from your earlier answer. Fix that one, then redo this."
+_FOLLOWS_THROUGH = "This follows correctly from your earlier answer. Fix that one, then redo this."
 
 
 @dataclass(frozen=True)
@@ -103,8 +103,7 @@ def _apply_rules(
     if any(right for how, _, right in fits if how in (Fit.EXACT, Fit.CLOSE)) and fit is Fit.MISS:
         return PartMark(Verdict.RIGHT, reading.read_as), list(followed)
     if followed:
-        mark = mark_with_feedback(Verdict.FOLLOW_THROUGH, reading.read_as, FOLLOWS_THROUGH)
-        return mark, list(followed)
+        return mark_followed(Verdict.FOLLOW_THROUGH, reading.read_as), list(followed)
     if any(how is Fit.COARSE for how, _, _ in fits):
         raise ask_again("too_coarse", precision.explain_too_coarse(reading))
 
@@ -120,6 +119,12 @@ def _apply_rules(
 
 def mark_with_feedback(verdict: Verdict, read_as: str, html: str | None) -> PartMark:
     return PartMark(verdict, read_as, feedback=html and to_readable_text(html), feedback_html=html)
+
+
+def mark_followed(verdict: Verdict, read_as: str) -> PartMark:
+    """Mark what follows from the learner's earlier values, whether those were right or not."""
+    feedback = _FOLLOWS_THROUGH if verdict is Verdict.FOLLOW_THROUGH else None
+    return mark_with_feedback(verdict, read_as, feedback)
 
 
 def mark_mistakes(read_as: str, mistakes: Iterable[tuple[str, str]]) -> PartMark:

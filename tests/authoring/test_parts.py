@@ -1,6 +1,10 @@
 """What the author of a `parts` question is told, and where its gaps may be."""
 
+import io
+import re
+
 import pytest
+from django.core.management import call_command
 
 from authoring.parsing.faults import Faulty
 from tests.support.content import FOUR_POINTS, lesson, question
@@ -65,3 +69,25 @@ def test_a_least_squares_part_takes_its_lessons_sign_of_residuals(publish, learn
     settings = f"ask: [{{name: r, kind: least_squares, ask: residuals, {FOUR_POINTS}}}]"
     publish(write(settings, front="residual: target-minus-prediction\n"))
     assert learner.answer(learner.questions("T.1")["q"], {"r": "0.1; -0.3; 0.3; -0.1"})["correct"]
+
+
+def test_correcting_one_part_regrades_on_the_learners_own_numbers(publish, learner, clock):
+    def write_area(step):
+        settings = f"""
+            kind: parts
+            given: {{a: {{first: 3, from: 3, to: 90}}}}
+            steps: {{area: {step}}}
+            ask: [{{name: area, weight: 3}}, {{name: shape, kind: text, answer: square}}]
+        """
+        return lesson("T.1", question("q", settings, "A side is {{a}}."))
+
+    publish(write_area("a^3"))
+    learner.answer(learner.questions("T.1")["q"], {"area": "27", "shape": "square"})
+    clock("2030-03-20 12:00")
+    (due,) = learner.all("review/due/")
+    side = int(re.search(r"\d+", due["question"]["prompt_html"])[0])
+    learner.answer(due["question"], {"area": str(side**2), "shape": "square"})
+    assert [answer["score"] for answer in learner.all("answers/")] == [0.25, 1]
+    publish(write_area("a^2"))
+    call_command("regrade", "--lower", stdout=io.StringIO())
+    assert [answer["score"] for answer in learner.all("answers/")] == [1, 0.25]

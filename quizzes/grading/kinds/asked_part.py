@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property
+from html import escape
 from typing import Annotated, Any
 
 from pydantic import Field, ValidationInfo, field_validator
 
 from quizzes.grading.display import Part
-from quizzes.grading.fields import Exact, Filling, SettingError, Settings, Source, Text
+from quizzes.grading.fields import Exact, SettingError, Settings, Source, Text
 from quizzes.grading.gaps import PART_NAME
 from quizzes.grading.kinds.base import NOT_FOR_AUTHORS, Kind, share_numbers
 from quizzes.grading.responses import CheckedResponse, Response
@@ -20,7 +21,8 @@ from quizzes.grading.slips.settings import ALL
 from quizzes.grading.steps.settings import StepSettings
 
 _FOR_THE_WHOLE_QUESTION = ("given", "steps", "require", "slips_off", "stars", "expect")
-_NOT_STORED = (*WORKING, "slips_off")
+# An inner kind is given these each time that it is read.
+_NOT_STORED = (*WORKING, "slips_off", "label")
 _PRECISION = ("figures", "tolerance")
 
 
@@ -31,6 +33,10 @@ class Heading(Settings):
     kind: str = "number"
     weight: Exact = Fraction(1)
     label: Annotated[Text, Field(max_length=200)] | None = None
+
+    @property
+    def plain_name(self) -> str:
+        return self.name.replace("_", " ")
 
     @field_validator("name")
     @classmethod
@@ -60,7 +66,12 @@ class AskedPart:
     def title(self) -> str | None:
         """What the author calls it, if they give it more than a name."""
         step = self.kind.asked_step
-        return self.heading.label or (step.label if step else None)
+        label = self.heading.label or (step.label if step else None)
+        return None if label == self.heading.plain_name else label
+
+    @property
+    def takes_label(self) -> bool:
+        return "label" in type(self.kind).model_fields
 
     @cached_property
     def entries(self) -> dict[str, str]:
@@ -73,11 +84,15 @@ class AskedPart:
 
     def rename(self, box: Part) -> Part:
         """Return one of the kind's inputs as the whole question shows it."""
-        if "label" in type(self.kind).model_fields:
-            label = self.title or self.name.replace("_", " ")
-        else:
-            label = f"{self.title}: {box.label}" if self.title else box.label
+        label = f"{self.title}: {box.label}" if self.title and not self.takes_label else box.label
         return replace(box, name=self.entries[box.name], label=label)
+
+    def write_solution(self, response: Response | None) -> str:
+        html = self.kind.write_solution(response and self.take(response))
+        if self.takes_label:
+            return html
+        heading = escape(self.title or self.heading.plain_name)
+        return f'<div class="part-solution"><p class="label">{heading}</p>{html}</div>'
 
     def rename_fault(self, fault: PartFault) -> PartFault:
         return replace(fault, part=self.entries.get(fault.part, self.name))
@@ -102,6 +117,11 @@ class AskedPart:
         except Malformed as error:
             raise Malformed(self.rename_fault(error.fault).part, str(error)) from error
 
+    def list_settings(self) -> dict[str, Any]:
+        rows = self.kind.list_settings()
+        own = {name: rows[name] for name in rows if name.partition(":")[0] not in _NOT_STORED}
+        return self.heading.model_dump(mode="json", exclude={"name"}, exclude_none=True) | own
+
     def store(self) -> dict[str, Any]:
         own = {name: value for name, value in self.kind.stored.items() if name not in _NOT_STORED}
         return self.heading.model_dump(mode="json", exclude_defaults=True) | own
@@ -118,8 +138,7 @@ def read_part(written: object, info: ValidationInfo, kinds: Mapping[str, type[Ki
         raise SettingError("kind", f"a part is one of {', '.join(kinds)}.")
     model = kinds[heading.kind]
     _refuse_misplaced(settings)
-    if not isinstance(info.context, Filling):
-        settings = _fill_in_defaults(heading, model, settings, info.data)
+    settings = _fill_in_defaults(heading, model, settings, info.data)
     if isinstance(info.context, Source) and "residual" in model.model_fields:
         settings.setdefault("residual", info.data["residual"])
     if "slips_off" in model.model_fields:
@@ -147,6 +166,9 @@ def _fill_in_defaults(
         _check_declared(heading.name, [*whole["given"], *steps], settings)
         settings["answer"] = heading.name
     step = steps.get(str(settings.get("answer")).strip())
+    if "label" in model.model_fields:
+        step_label = step.label if step and heading.kind == "number" else None
+        settings["label"] = heading.label or step_label or heading.plain_name
     stated = [settings.get(name) or getattr(step, name, None) for name in _PRECISION]
     if "figures" in model.model_fields and not any(stated):
         settings |= {name: whole[name] for name in _PRECISION if whole[name] is not None}

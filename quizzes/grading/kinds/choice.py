@@ -31,7 +31,7 @@ from quizzes.grading.results import (
     Verdict,
 )
 from quizzes.grading.roles import DATA, KEY, WORDING
-from quizzes.grading.rules import FOLLOWS_THROUGH, mark_with_feedback
+from quizzes.grading.rules import mark_followed, mark_with_feedback
 from quizzes.grading.shuffling import draw_reshuffles
 from quizzes.grading.steps.errors import BadExpression
 from quizzes.grading.steps.evaluation import Calculation
@@ -127,9 +127,7 @@ class ChoiceKind(Kind):
         verdict = marker.judge_choice(conditions, ticked)
         if verdict is Verdict.WRONG:
             return marking
-        feedback = FOLLOWS_THROUGH if verdict is Verdict.FOLLOW_THROUGH else None
-        mark = mark_with_feedback(verdict, marking.parts["choice"].read_as, feedback)
-        return Marking.add_up({"choice": mark})
+        return Marking.add_up({"choice": mark_followed(verdict, marking.parts["choice"].read_as)})
 
     def model_response(self) -> Response:
         return {"choice": self.right_keys[: None if self.multiple else 1]}

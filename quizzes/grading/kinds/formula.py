@@ -1,5 +1,6 @@
 """A question answered with a formula, which is judged by its values."""
 
+from contextlib import suppress
 from functools import cached_property
 from html import escape
 from typing import Annotated, Any, Self
@@ -28,8 +29,9 @@ from quizzes.grading.responses import (
 )
 from quizzes.grading.results import AskAgain, Marking, PartFault, PartMark, Verdict
 from quizzes.grading.roles import DATA, KEY, WORDING
-from quizzes.grading.rules import mark_mistakes
+from quizzes.grading.rules import mark_followed, mark_mistakes
 from quizzes.grading.steps.filling import PLACEHOLDER
+from quizzes.grading.steps.marking import StepMarker
 from quizzes.grading.steps.plan import Draw
 from quizzes.grading.typed.errors import NotRead
 from quizzes.grading.typed.evaluation import Compiled
@@ -150,6 +152,34 @@ class FormulaKind(Kind):
             if advice := find_unfinished(form, typed, self._written_key):
                 message = f"That has the right value, but isn't {form} yet. {advice}"
                 raise AskAgain(PartFault("formula", "wrong_form", message, write_expression(typed)))
+
+    def mark_along(self, response: CheckedResponse, marker: StepMarker, step: str) -> Marking:
+        try:
+            marking = self.mark_checked(response)
+        except AskAgain as error:
+            # Its decimals may be those that were accepted in earlier parts.
+            if error.faults[0].code == "too_coarse" and (own := self._follow(response, marker)):
+                return own
+            raise
+        return marking if marking.correct else self._follow(response, marker) or marking
+
+    def _follow(self, response: CheckedResponse, marker: StepMarker) -> Marking | None:
+        """Mark it against the key with the learner's own values as its constants."""
+        typed = self._reader.read(take_text(response["formula"], "formula"))
+        answer = self._formulas_with_names[0]
+
+        def agrees(draw: Draw) -> bool:
+            with suppress(NotRead, ValueError):
+                own = put_in_constants(answer, draw)
+                key = self._make_key(self._reader.expand(own))
+                is_equal = Marker(key, []).decide(self._reader.expand(typed)).right
+                return is_equal and not any(find_unfinished(form, typed, own) for form in self.form)
+            return False
+
+        verdict = marker.follow_through(list_names(answer), agrees)
+        if verdict is Verdict.WRONG:
+            return None
+        return Marking.add_up({"formula": mark_followed(verdict, write_expression(typed))})
 
     def model_response(self) -> Response:
         return {"formula": self._write(self.answer)}

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from html import escape
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import (
@@ -196,13 +195,11 @@ class PartsKind(Precision, Kind):
         }
 
     def write_solution(self, response: Response | None) -> str:
-        others = (
-            f'<div class="part-solution"><p class="label">{escape(part.title or part.name)}</p>'
-            f"{part.kind.write_solution(response and part.take(response))}</div>"
-            for part in self.ask
-            if part.name not in self._steps.names
-        )
-        return self._working + "".join(others)
+        worked = self._steps.names
+        pieces = ["" if part.name in worked else part.write_solution(response) for part in self.ask]
+        # The working stands in the place of the first part that it answers.
+        first = next((at for at, part in enumerate(self.ask) if part.name in worked), 0)
+        return "".join([*pieces[:first], self._working, *pieces[first:]])
 
     def describe_marking(self) -> dict[str, Any]:
         own = {
@@ -229,10 +226,8 @@ class PartsKind(Precision, Kind):
     def list_settings(self) -> dict[str, Any]:
         rows = super().list_settings() | {"ask": list(self._parts)}
         for part in self.ask:
-            own = part.heading.model_dump(mode="json", exclude={"name"}, exclude_none=True)
-            for name, value in (own | part.kind.list_settings()).items():
-                if name.partition(":")[0] not in (*WORKING, "slips_off"):
-                    rows[f"part {part.name}: {name}"] = value
+            own = part.list_settings()
+            rows |= {f"part {part.name}: {name}": value for name, value in own.items()}
         return rows
 
     def describe_response(self, response: Response) -> str:

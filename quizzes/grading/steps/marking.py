@@ -1,6 +1,6 @@
 """Marks a learner's values for an author's steps, by the same rules as least squares."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -83,6 +83,10 @@ class StepMarker:
         if agrees(self.draw):
             return Verdict.RIGHT
         used = (name for item in conditions if not isinstance(item, bool) for name in item.names)
+        return self.follow_through(used, agrees)
+
+    def follow_through(self, used: Iterable[str], agrees: Callable[[Draw], bool]) -> Verdict:
+        """Judge an answer that isn't the key by the learner's own values for the names it uses."""
         verdict = Verdict.WRONG
         for own, from_right_parts in self._mix(tuple(dict.fromkeys(used))):
             with suppress(StepFailed):

@@ -56,6 +56,22 @@ def test_a_part_with_an_expression_of_its_own_follows_through():
     assert outcomes(kind, se="7", margin="14.448")["margin"] == "follow_through"
 
 
+@pytest.mark.parametrize(
+    ("slope", "line", "verdict"),
+    [
+        ("0.667", "2x/3 + 1", "right"),
+        ("0.667", "0.667x + 1", "right"),
+        ("2/3", "0.667x + 1", "too_coarse"),
+        ("5", "1 + 5x", "follow_through"),
+        ("5", "4x + 1", "wrong"),
+    ],
+)
+def test_a_formula_follows_from_the_learners_own_constants(slope, line, verdict):
+    formula = {"name": "line", "kind": "formula", "answer": "w x + 1", "variables": "x"}
+    kind = make("parts", given={"rise": 2}, steps={"w": "rise / 3"}, ask=[formula, "w"])
+    assert outcomes(kind, w=slope, line=line)["line"] == verdict
+
+
 def test_an_answer_with_part_marks_is_followed_through_too():
     kind = t_test([{"name": "se", "others": [{"answer": "s", "score": "0.5"}]}, "t"])
     assert kind.mark({"se": "6.2", "t": "0.3871"}).score == Fraction(3, 4)

@@ -1,5 +1,5 @@
 // The gaps in a prompt. A box or a menu stands in the sentence, and what is said about it goes
-// under the prompt, by the gap's number, so that the sentence stays readable.
+// under its paragraph or table, by the gap's number, so that the sentence stays readable.
 
 import { el, fill, find, findAll, newId } from "../core/dom.js";
 import { prepareMenu } from "./menus.js";
@@ -63,7 +63,7 @@ export class Gaps {
     return fields;
   }
 
-  /** Number the gaps, and return the prompt and what goes under it. Without gaps, it stays put. */
+  /** Number the gaps, and return the prompt and its advice. Without gaps, it stays put. */
   finish() {
     if (!this.#gaps.length) return null;
     /** @type {Map<string, number[]>} */
@@ -72,19 +72,26 @@ export class Gaps {
       const found = this.#inline.get(gap);
       return found ? [{ gap, ...found }] : [];
     });
-    const replies = inline.map(({ gap, title, label, under, advice }, at) => {
-      const name = inline.length > 1 ? `Gap ${at + 1}` : "The gap";
-      if (inline.length > 1) gap.dataset.number = String(at + 1);
-      label.textContent = title ? `${name}, ${title}` : name;
+    const { prompt } = this.#card;
+    /** @type {Map<Element, HTMLElement>} */
+    const repliesUnder = new Map();
+    for (const [at, { gap, title, label, under, advice }] of inline.entries()) {
+      const number = inline.length > 1 && `Gap ${at + 1}`;
+      if (number) gap.dataset.number = String(at + 1);
+      label.textContent = [number, title].filter(Boolean).join(", ") || "Answer";
       byAdvice.set(advice, [...(byAdvice.get(advice) ?? []), at + 1]);
-      return el("div.gap-reply", el("span.gap-name", label.textContent), under);
-    });
+      const block = gap.closest(".prompt > *") ?? gap;
+      const replies = repliesUnder.get(block) ?? el("div.gap-replies");
+      repliesUnder.set(block, replies);
+      replies.append(el("div.gap-reply", el("span.gap-name", label.textContent), under));
+    }
+    for (const [block, replies] of repliesUnder) block.after(replies);
     byAdvice.delete("");
     const notes = [...byAdvice].map(([advice, numbers]) => {
       const which = `${numbers.length > 1 ? "Gaps" : "Gap"} ${numbers.join(", ")}: `;
       return el("p.note", numbers.length < inline.length && which, advice);
     });
-    return [this.#card.prompt, inline.length > 0 && [notes, el("div.gap-replies", replies)]];
+    return [prompt, notes];
   }
 }
 
