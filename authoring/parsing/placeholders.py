@@ -13,6 +13,7 @@ from courses.markup.tex.tokens import TexError
 from quizzes.grading.carrying import list_seen
 from quizzes.grading.kinds.base import Kind
 from quizzes.grading.kinds.number import NumberKind
+from quizzes.grading.named_numbers import WORD
 from quizzes.grading.steps.filling import PLACEHOLDER, fill_plain, fill_tex, list_placeholders
 from quizzes.grading.steps.plan import Draw
 from quizzes.grading.steps.showing import write_number
@@ -24,7 +25,6 @@ _NUMBER = re.compile(
     r"(?P<percent> ?\\?%)?"
 )
 _EXPRESSION = re.compile(r"\{\{([^{}\\]{1,60})\}\}")
-_WORD = re.compile(r"[^\W\d_]\w*")
 # A number up to this one turns up in a prompt for many other reasons.
 _LARGEST_COMMON = 5
 
@@ -91,7 +91,7 @@ def _find_unfilled(passage: Passage, draw: Draw) -> Iterator[str]:
             if close or not passage.is_tex or len(word) > 1:
                 advice = f"Did you mean {{{{{close[0]}}}}}?" if close else "Add it to one of them."
                 yield f"{found[0]} isn't in `given` or `steps`, so it is shown as typed. {advice}"
-        elif (words := set(_WORD.findall(found[1]))) & set(names) and (
+        elif (words := set(WORD.findall(found[1]))) & set(names) and (
             not passage.is_tex or words <= set(names)
         ):
             yield f"{found[0]} is shown as typed. Only a name goes in the braces: make this a step."

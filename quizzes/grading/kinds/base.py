@@ -92,9 +92,7 @@ class Kind(WithSteps):
     @cached_property
     def stored(self) -> dict[str, Any]:
         # Defaults are left out, so that a setting added later makes no question look edited.
-        settings = self.model_dump(mode="json", exclude_defaults=True)
-        unused = [self.spell(name) for name in WORKING if not getattr(self, name)]
-        return {name: item for name, item in settings.items() if name not in unused}
+        return self.model_dump(mode="json", exclude_defaults=True)
 
     @classmethod
     def spell(cls, field: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
+from operator import not_
 from typing import Annotated, Self
 
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator, model_validator
@@ -72,7 +73,9 @@ class DescentKind(Precision, Kind):
     predictions: Annotated[
         tuple[Step, ...], Field(alias="steps", min_length=1, max_length=MAX_STEPS), DATA
     ]
-    steps: Annotated[dict[str, StepSettings], Field(alias="working", max_length=MAX_NAMED)] = {}
+    steps: Annotated[
+        dict[str, StepSettings], Field(alias="working", max_length=MAX_NAMED, exclude_if=not_)
+    ] = {}
 
     @field_validator("predictions", mode="before")
     @classmethod

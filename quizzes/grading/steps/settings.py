@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
+from operator import not_
 from typing import Annotated, Any
 
 from pydantic import (
@@ -60,8 +61,9 @@ class StepSettings(Precision):
 
 
 class WithSteps(Settings):
-    given: Annotated[dict[str, Given], Field(max_length=MAX_GIVEN)] = {}
-    steps: Annotated[dict[str, StepSettings], Field(max_length=MAX_STEPS)] = {}
+    # A field with a serialiser of its own isn't left out by `exclude_defaults`.
+    given: Annotated[dict[str, Given], Field(max_length=MAX_GIVEN, exclude_if=not_)] = {}
+    steps: Annotated[dict[str, StepSettings], Field(max_length=MAX_STEPS, exclude_if=not_)] = {}
     require: Annotated[tuple[str, ...], Field(max_length=MAX_REQUIREMENTS)] = ()
     # This variant's numbers, constants included. Left out, they are the lesson's own, which are
     # then stored too: no later change to the way of drawing can alter what a learner was shown.
