@@ -38,7 +38,7 @@ def find_working(draw: Draw) -> Working:
         key: Value = take_entry(draw.value(step), tuple(map(int, positions)))
         return key
 
-    return Working(_Graph(draw), find_key)
+    return Working(_Graph(draw), find_key, allows_two_figures=True)
 
 
 class _Graph(Mapping[str, Step]):

@@ -28,7 +28,9 @@ def list_lookups(name: str, exact: Lookup, *, has_whole_degrees: bool) -> list[L
     rows: list[Callable[[float], float]] = [round] if has_whole_degrees else [math.floor, round]
     if name.endswith("_cdf"):
         return [partial(_read_probability, exact, row) for row in rows]
-    rows += [_find_row_below, *([_find_row_of_short_table] if name == "t_quantile" else [])]
+    rows += [_find_row_below, partial(_find_nearest_row, _ROWS)]
+    if name == "t_quantile":
+        rows += [_find_row_of_short_table, partial(_find_nearest_row, _FEWER_ROWS)]
     return [partial(_read_critical_value, exact, row, 3) for row in rows]
 
 
@@ -46,6 +48,10 @@ def _read_critical_value(
 
 def _find_row_below(df: float) -> float:
     return max(row for row in _ROWS if row <= df)
+
+
+def _find_nearest_row(rows: tuple[int, ...], df: float) -> float:
+    return min(reversed(rows), key=lambda row: abs(row - df))
 
 
 def _find_row_of_short_table(df: float) -> float:

@@ -138,7 +138,9 @@ class Tracer:
             has_whole_degrees = all(is_whole(node.value) for node in operands[1:])
             lookups = list_lookups(name, work, has_whole_degrees=has_whole_degrees)
             routes = [_bind(way, operands) for way in (work, *lookups)]
-            self._known[key] = self._add(value, routes, operands, family)
+            self._known[key] = self._add(
+                value, routes, operands, family, is_sum=name in ("+", "-", "negate", "abs")
+            )
         return self._known[key]
 
     def _find_upper_tail(self, name: str, *operands: Node) -> Node:
@@ -224,9 +226,15 @@ class Tracer:
         return [self._apply("/", rest, pivot[0]), *later]
 
     def _add(
-        self, value: Real, routes: list[Route], operands: Sequence[Node], family: str | None = None
+        self,
+        value: Real,
+        routes: list[Route],
+        operands: Sequence[Node],
+        family: str | None = None,
+        *,
+        is_sum: bool = False,
     ) -> Node:
-        if _is_short(value) and not any(node.step for node in operands):
+        if _is_short(value, is_sum=is_sum) and not any(node.step for node in operands):
             return Node(value)
         depth = 1 + max((node.depth for node in operands), default=0)
         self._operands += len(operands) or 1
@@ -237,11 +245,12 @@ class Tracer:
         return Node(value, name, depth)
 
 
-def _is_short(value: Real) -> bool:
-    """Nobody rounds a whole number, or one such as 2.4 or 0.35."""
+def _is_short(value: Real, *, is_sum: bool) -> bool:
+    """Nobody rounds a whole number, 2.4 or 0.35. Some round 1.65, if it is not a mere sum."""
     if not isinstance(value, fmpq):
         return False
-    return value.q == 1 or (100 % value.q == 0 and -10 < value < 10)
+    limit = 10 if is_sum or 10 % value.q == 0 else 1
+    return value.q == 1 or (100 % value.q == 0 and -limit < value < limit)
 
 
 def _bind(work: Callable[..., float], operands: Sequence[Node]) -> Route:
@@ -263,4 +272,10 @@ def _bind(work: Callable[..., float], operands: Sequence[Node]) -> Route:
 def _estimate(name: str, *numbers: float, upper: bool = False) -> float:
     """Most habits of rounding lead to the same few arguments, so results are kept."""
     exact = map(to_exact, numbers)
-    return float(arb(apply_to_numbers(name, Effort(quick=True), *exact, upper=upper)))
+    try:
+        return float(arb(apply_to_numbers(name, Effort(quick=True), *exact, upper=upper)))
+    except NoValue as error:
+        if name == "sqrt":
+            raise  # Its values end at 0, which a bound always tries.
+        # A probability rounded to 0 has no logarithm, but those near it have any size of one.
+        raise ArithmeticError from error

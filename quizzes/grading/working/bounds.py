@@ -20,6 +20,7 @@ class Habit:
     # For the steps that people round roughly.
     rough: tuple[Rounding, ...] = ()
     rounds_every_result: bool = False
+    rounds_only_results: bool = False
     # Whether one step of a family may be rounded and the next not, as x̄ and ȳ may.
     is_uneven: bool = False
     # The steps that their method does without.
@@ -102,7 +103,8 @@ class Bounds:
 
     def _round(self, name: str, unrounded: Bound, decisions: Decisions) -> Bound:
         rounded, (before, earlier_fork) = self._working.steps[name].rounded, unrounded
-        if rounded is Rounded.NEVER:
+        is_passed_over = self._habit.rounds_only_results and rounded is Rounded.IN_PASSING
+        if rounded is Rounded.NEVER or is_passed_over:
             return unrounded
         roundings = self._habit.anywhere
         if rounded is Rounded.ROUGHLY:

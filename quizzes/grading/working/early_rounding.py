@@ -49,6 +49,10 @@ _UNEVEN_HABITS = {
     digits: [Habit((Rounding(digits, figures=True, mode=mode),), is_uneven=True) for mode in _TIES]
     for digits in (3, 4)
 }
+# Two figures earn the mark, so some keep no more: at any operation, or in the named results.
+_TWO_FIGURES = [Habit((Rounding(2, figures=True, mode=mode),)) for mode in _TIES]
+_TWO_FIGURES_OR_WHOLE = Habit((Rounding(2, figures=True, keeps_whole=True),))
+_TWO_FIGURE_RESULTS = [replace(habit, rounds_only_results=True) for habit in _TWO_FIGURES]
 # This errs so far, and in so many ways, that it is believed only near the true value.
 _CUTTING_FIGURES = [
     Habit((Rounding(digits, figures=True, mode=Mode.CUT_OFF),)) for digits in (3, 4)
@@ -89,6 +93,16 @@ class _Typed:
             self.value / last_unit, round(self.value / last_unit)
         )
         return replace(self, last_unit=last_unit) if is_shorter else None
+
+    def as_two_figures(self) -> "_Typed | None":
+        """Return the value as a rounding to two figures, as 0.50 and 1200 may be. Else None."""
+        if not self.value:
+            return None
+        last_unit = 10.0 ** (math.floor(math.log10(abs(self.value))) - 1)
+        if 0 < self.last_unit < 0.5 * min(last_unit, 1):
+            return None
+        units = self.value / last_unit
+        return replace(self, last_unit=last_unit) if math.isclose(units, round(units)) else None
 
     def is_within(self, interval: Interval, *, cut_off: bool) -> bool:
         slack = self.last_unit / 2 + abs(self.value) * 1e-9
@@ -179,6 +193,8 @@ class _Search:
 
     def explains(self, miss: Fraction, *, fits_mistake: bool) -> bool:
         near = miss <= _NEAR
+        if (near or not fits_mistake) and self._is_two_figure_working():
+            return True
         tries_only_decimals = not near and (fits_mistake or miss > _WILD)
         if tries_only_decimals and self._is_beyond_decimals():
             return not fits_mistake and self._is_uneven_working()
@@ -203,6 +219,15 @@ class _Search:
 
     def _is_inside(self) -> bool:
         return self._find_holding(_ANY_MIXTURE, frozenset(), self._typed) is not None
+
+    def _is_two_figure_working(self) -> bool:
+        if not self._working.allows_two_figures:
+            return False
+        typed = self._typed.as_two_figures()
+        if (typed or self._typed.value % 1 == 0) and self._narrow_down(_TWO_FIGURES_OR_WHOLE):
+            return True
+        habits = _TWO_FIGURES if typed else _TWO_FIGURE_RESULTS
+        return any(self._narrow_down(habit, typed) for habit in habits)
 
     def _is_uneven_working(self) -> bool:
         # Data that was made to give a tidy key needs no rounding. There, this search would only

@@ -66,6 +66,8 @@ class Rounding:
     digits: int
     figures: bool = False
     mode: Mode = Mode.TIES_AWAY_FROM_ZERO
+    # Whether every digit before the point stays, so that 151.3 to two figures is 151.
+    keeps_whole: bool = False
 
     def apply(self, interval: Interval) -> Interval:
         """Rounding keeps numbers in order, so the ends are enough."""
@@ -79,6 +81,8 @@ class Rounding:
         size, scale = abs(value), 10.0**self.digits
         if self.figures:
             scale = scale / 10.0 ** (maths.floor(maths.log10(size + 1e-200)) + 1)
+        if self.keeps_whole:
+            scale = np.maximum(scale, 1.0) if maths is np else max(scale, 1.0)
         lifted = size * scale + (0 if self.mode is Mode.CUT_OFF else 0.5)
         whole = maths.floor(lifted + _FLOAT_SLACK)
         if self.mode is Mode.TIES_TO_EVEN:

@@ -76,6 +76,8 @@ class Working:
     key: Callable[[str], Value | None]
     # Where a learner picks one method and keeps to it: for each, the steps that it does without.
     methods: Sequence[frozenset[str]] = (frozenset(),)
+    # Whether two figures are enough for working that means something. In a fit they aren't.
+    allows_two_figures: bool = False
     _sources: dict[str, frozenset[str]] = field(default_factory=dict)
     _deciders: dict[str, frozenset[str]] = field(default_factory=dict)
 

@@ -157,6 +157,40 @@ def test_a_value_well_off_the_key_is_never_right_and_seldom_excused(exercise):
     assert seen["wrong"] > 0.95 * seen.total()
 
 
+@pytest.mark.parametrize("exercise", LEARNERS)
+def test_working_kept_to_two_figures_is_never_marked_wrong(exercise):
+    text, work = LEARNERS[exercise]
+    habit = partial(to_figures, 2)
+    for draw in list_draws(text):
+        given = {name: np.array(value, float)[()] for name, value in draw.given.items()}
+        # On paper, terms that cancel leave 0 and not float noise.
+        results = work(lambda value: float(habit(round(value, 12))), **given)
+        typed = {name: write(value, habit) for name, value in results.items()}
+        for asked in [typed, *({name: value} for name, value in typed.items())]:
+            assert not {"wrong", "follow_through"} & set(mark(draw, **asked).values()), asked
+
+
+def test_a_step_that_was_not_asked_may_be_kept_to_two_figures():
+    draw = load("{given: {s: 870, n: 41}, steps: {se: s / sqrt(n), t: 430 / se}}").draw
+    # The standard error is 135.87, and 430/140 is 3.0714.
+    assert mark(draw, t="3.0714") == {"t": "rounded_early"}
+    assert mark(draw, t="3.0914") == {"t": "wrong"}
+
+
+def test_a_probability_that_could_round_to_zero_may_be_rounded_before_its_logarithm():
+    draw = load("{given: {z: -7.5}, steps: {p: sigmoid(z), loss: -ln(p)}}").draw
+    for p in (0.0006, 0.00055, 0.001):
+        assert mark(draw, loss=f"{-math.log(p):.4f}") == {"loss": "rounded_early"}
+    assert mark(draw, loss="9.1234") == {"loss": "wrong"}
+
+
+@pytest.mark.parametrize("row", [80, 100, 120])
+def test_a_critical_value_may_come_from_the_nearest_row_of_a_table(row):
+    draw = load("{given: {n: 96}, steps: {t: 't_quantile(0.995, n - 1)'}}").draw
+    assert mark(draw, t=f"{stats.t.ppf(0.995, row):.3f}") == {"t": "rounded_early"}
+    assert mark(draw, t="2.576") == {"t": "wrong"}
+
+
 def test_an_accepted_rounding_makes_what_follows_from_it_right():
     draw = load("{given: {s: 2, n: 50}, steps: {se: s / sqrt(n), t: 0.6 / se}}").draw
     for t in ("0.6/0.28", "2.143", "2.121"):
