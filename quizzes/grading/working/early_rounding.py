@@ -190,6 +190,7 @@ class _Search:
     def __init__(self, working: Working, own: OwnValues, name: str, typed: _Typed) -> None:
         self._working, self._own, self._name, self._typed = working, own, name, typed
         self._bounds: dict[Habit, Bounds] = {}
+        self._ran_out = False
 
     def explains(self, miss: Fraction, *, fits_mistake: bool) -> bool:
         near = miss <= _NEAR
@@ -202,7 +203,11 @@ class _Search:
         if fits_mistake:
             # The mistake is the likelier story, unless a usual habit gives the very same figures.
             habits = _CAREFUL_HABITS if near else _ROUNDING_DECIMALS
-            return is_inside and any(map(self._narrow_down, habits))
+            if is_inside and any(map(self._narrow_down, habits)):
+                return True
+            # Two figures this near can't tell the two apart, unless the search has ruled one out.
+            is_short = 100 * self._typed.last_unit > abs(self._typed.value)
+            return near and is_short and self._ran_out
         habits = _CAREFUL_HABITS if miss <= _WILD else _DECIMAL_HABITS
         if is_inside and (near or any(map(self._narrow_down, habits)) or self._is_uneven_working()):
             return True
@@ -265,6 +270,7 @@ class _Search:
                 if fork is None or bound.interval.width <= typed.last_unit:
                     return True
                 pending += (decisions | {(fork, at)} for at in reversed(range(fork.options)))
+        self._ran_out |= bool(pending)
         return False
 
     def _find_holding(self, habit: Habit, decisions: Decisions, typed: _Typed) -> Bound | None:

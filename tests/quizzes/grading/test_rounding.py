@@ -174,3 +174,11 @@ def test_a_wrong_slope_that_is_sent_back_at_three_figures_is_wrong_at_more():
 @pytest.mark.parametrize("typed", ["3", "11", "20"])
 def test_a_short_wrong_answer_to_tidy_data_is_wrong(typed):
     assert outcomes(fit(HOURS), slope="9", intercept="33", mse=typed)["mse"] == "wrong"
+
+
+def test_a_near_value_of_two_figures_is_not_taken_for_a_mistake_on_an_unfinished_search():
+    x, y = (
+        ["6.5", "4.4", "1.1", "6.7", "1.6", "5.6"],
+        ["17.7", "15.55", "8.65", "16.9", "7.87", "15.31"],
+    )
+    assert outcome(fit({"x": x, "y": y}, ask="r_squared"), r_squared="0.92") == "rounded_early"
