@@ -28,6 +28,14 @@ _MOST_OPERANDS = 600
 _MOST_DEPTH = 60
 _MOST_ROWS_BY_HAND = 3
 
+_MOST_TERMS_BY_HAND = 12
+
+# One term of each distribution, as it is worked by hand. The count is k.
+_TERMS = {
+    "binomial": ("choose(n, k) * p^k * (1 - p)^(n - k)", ("n", "p")),
+    "poisson": ("exp(-rate) * rate^k / factorial(k)", ("rate",)),
+}
+
 _IN_FLOATS: dict[str, Callable[..., float]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -91,6 +99,8 @@ class Tracer:
     def _trace_call(self, call: Operation, operands: list[Nodes]) -> Nodes:
         name, family = call.operator, f"#family {next(self._families)}"
         if name in NUMBER_FUNCTIONS:
+            if all(isinstance(operand, Node) for operand in operands):
+                return self._apply_once(name, operands)
             return by_entry(partial(self._apply, name, family=family), *operands)
         if name in DEFINITIONS:
             return self._trace_defined(name, dict(zip("xy", operands, strict=False)))
@@ -114,6 +124,32 @@ class Tracer:
         values = [by_entry(lambda node: node.value, operand) for operand in operands]
         keep = Node if name in ("length", "identity") else self._start_at
         return by_entry(keep, ARRAY_FUNCTIONS[name].compute(*values))
+
+    def _apply_once(self, name: str, operands: Sequence[Node]) -> Node:
+        """An operation outside any list is cheap to follow, so it is followed more closely."""
+        result = self._apply(name, *operands)
+        is_unrounded = name in ("*", "/", "^") and result.step is None
+        if is_unrounded and abs(float(arb(result.value))) >= 1000:
+            # Someone who keeps three figures does so in a large whole number too.
+            step = self._add_step([_bind(float, [result])], operands)
+            return Node(result.value, *step)
+        return self._add_terms_by_hand(name, operands, result)
+
+    def _add_terms_by_hand(self, name: str, operands: Sequence[Node], result: Node) -> Node:
+        """Add the textbook's formula as another way to a binomial or Poisson probability."""
+        distribution, _, ending = name.partition("_")
+        most = operands[0].value
+        if not (ending and distribution in _TERMS and isinstance(most, fmpq) and most.q == 1):
+            return result
+        formula, parameters = _TERMS[distribution]
+        counts = range(0 if ending == "cdf" else int(most.p), int(most.p) + 1)
+        if most < 0 or counts.stop - counts.start > _MOST_TERMS_BY_HAND:
+            return result
+        scope = dict(zip(parameters, operands[1:], strict=True))
+        tree = parse(formula, ("k", *parameters))
+        terms = [self.attempt(tree, scope | {"k": Node(fmpq(k))}) for k in counts]
+        traced = [term for term in terms if term]
+        return self._either(result, self._add_up(traced)) if traced == terms else result
 
     def _trace_defined(self, name: str, scope: Mapping[str, Nodes]) -> Nodes:
         result = self._trace(define(name).tree, scope)
@@ -147,7 +183,7 @@ class Tracer:
         """A calculator gives it directly, with digits that subtracting from 1 would lose."""
         values = (node.value for node in operands)
         value = apply_to_numbers(name, Effort(quick=True), *values, upper=True)
-        lower = self._apply(name, *operands)
+        lower = self._apply_once(name, operands)
         routes = [
             _bind(partial(_estimate, name, upper=True), operands),
             _bind(operator.sub, (_ONE, lower)),
@@ -236,13 +272,19 @@ class Tracer:
     ) -> Node:
         if _is_short(value, is_sum=is_sum) and not any(node.step for node in operands):
             return Node(value)
+        return Node(value, *self._add_step(routes, operands, family))
+
+    def _add_step(
+        self, routes: list[Route], operands: Sequence[Node], family: str | None = None
+    ) -> tuple[str, int]:
+        """Return the new step's name and depth."""
         depth = 1 + max((node.depth for node in operands), default=0)
         self._operands += len(operands) or 1
         if self._operands > _MOST_OPERANDS or depth > _MOST_DEPTH:
             raise TooMuchWork
         name = f"#{len(self.steps)}"
         self.steps[name] = Step(routes, family=family)
-        return Node(value, name, depth)
+        return name, depth
 
 
 def _is_short(value: Real, *, is_sum: bool) -> bool:

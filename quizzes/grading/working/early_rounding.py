@@ -85,24 +85,15 @@ class _Typed:
         if not self.value:
             return None
         last_unit = 10.0 ** (math.floor(math.log10(abs(self.value))) + 1 - figures)
-        if math.isclose(self.last_unit, last_unit):
+        if figures > 2 and math.isclose(self.last_unit, last_unit):
             # The last few steps blur it by this much, so there is no need to follow each of them.
             return replace(self, last_unit=max(last_unit, abs(self.value) * 10.0 ** (1 - figures)))
         # A shorter value may have lost its final zeros, as 100/200 is written 0.5.
-        is_shorter = not 0 < self.last_unit < last_unit and math.isclose(
+        # Zeros before the point may only fill places, as in 11600.
+        is_shorter = not 0 < self.last_unit < 0.99 * min(last_unit, 1) and math.isclose(
             self.value / last_unit, round(self.value / last_unit)
         )
         return replace(self, last_unit=last_unit) if is_shorter else None
-
-    def as_two_figures(self) -> "_Typed | None":
-        """Return the value as a rounding to two figures, as 0.50 and 1200 may be. Else None."""
-        if not self.value:
-            return None
-        last_unit = 10.0 ** (math.floor(math.log10(abs(self.value))) - 1)
-        if 0 < self.last_unit < 0.5 * min(last_unit, 1):
-            return None
-        units = self.value / last_unit
-        return replace(self, last_unit=last_unit) if math.isclose(units, round(units)) else None
 
     def is_within(self, interval: Interval, *, cut_off: bool) -> bool:
         slack = self.last_unit / 2 + abs(self.value) * 1e-9
@@ -228,7 +219,7 @@ class _Search:
     def _is_two_figure_working(self) -> bool:
         if not self._working.allows_two_figures:
             return False
-        typed = self._typed.as_two_figures()
+        typed = self._typed.as_worked_to(2)
         if (typed or self._typed.value % 1 == 0) and self._narrow_down(_TWO_FIGURES_OR_WHOLE):
             return True
         habits = _TWO_FIGURES if typed else _TWO_FIGURE_RESULTS

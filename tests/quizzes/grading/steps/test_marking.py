@@ -191,6 +191,23 @@ def test_a_critical_value_may_come_from_the_nearest_row_of_a_table(row):
     assert mark(draw, t="2.576") == {"t": "wrong"}
 
 
+@pytest.mark.parametrize(
+    ("working", "rounded", "wrong"),
+    [
+        ("binomial_pmf(3, 19, 0.4)", 969 * 0.064 * 0.0003, 0.0211),
+        ("binomial_cdf(1, 10, 0.25)", 0.056 + 10 * 0.25 * 0.075, 0.2816),
+        ("1 - poisson_cdf(1, 3.2)", 1 - 0.04 - 0.04 * 3.2, 0.7712),
+        ("poisson_pmf(4, 5.5)", 0.004 * 5.5**4 / 24, 0.1823),
+        ("1795 * 51^2 / 7200", 4670000 / 7200, 672.5),
+        ("7200 * (1 + 0.081 / 12)^48", 11600, 12600),
+    ],
+)
+def test_powers_and_large_products_may_be_rounded(working, rounded, wrong):
+    draw = load(f"steps: {{x: '{working}'}}").draw
+    assert mark(draw, x=f"{rounded:.5g}") == {"x": "rounded_early"}
+    assert mark(draw, x=str(wrong)) == {"x": "wrong"}
+
+
 def test_an_accepted_rounding_makes_what_follows_from_it_right():
     draw = load("{given: {s: 2, n: 50}, steps: {se: s / sqrt(n), t: 0.6 / se}}").draw
     for t in ("0.6/0.28", "2.143", "2.121"):
