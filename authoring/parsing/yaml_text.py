@@ -206,6 +206,8 @@ def _describe(detail: ErrorDetails, model: type[BaseModel]) -> str:
             return str(detail["ctx"]["error"])
         case "string_pattern_mismatch":
             return "use letters, digits, full stops, hyphens and underscores, with no spaces."
+        case "too_long":
+            return f"this can have at most {detail['ctx']['max_length']:,} entries."
         case "tuple_type" | "list_type":
             return "this should be a list, such as [a, b]."
         case "model_type" | "dict_type":

@@ -162,3 +162,10 @@ def test_the_preview_steps_through_the_draws_and_marks_each(publish):
     assert keys[0] == keys[4] == ("In the lesson", "1.24")
     assert keys[1] == keys[3] != keys[2]
     assert keys[5][0] == "Variant 100 of 100"
+
+
+def test_too_many_steps_are_refused_in_plain_words(check):
+    steps = "".join(f"  s{at}: a + b + {at}\n" for at in range(61))
+    settings = f"kind: number\n{TWO}steps:\n{steps}answer: s1"
+    ((_, fault),) = check(question("many", settings, BOTH))
+    assert fault.message == "`steps`: this can have at most 60 entries."

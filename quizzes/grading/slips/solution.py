@@ -172,11 +172,12 @@ def _earns_mark(rounded: Expression, value: Value, precision: Precision) -> bool
 
 
 def _drop_repeats(stages: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-    signs: dict[str, str] = {}
+    kept: dict[str, tuple[str, str]] = {}
     for sign, tex in stages:
         if len(tex) <= _LONGEST_STAGE_TEX:
-            signs.setdefault(tex, sign)
-    return [(sign, tex) for tex, sign in signs.items()]
+            # A fraction as a value is set smaller than the same division.
+            kept.setdefault(tex.replace(r"\tfrac", r"\frac"), (sign, tex))
+    return list(kept.values())
 
 
 def _lay_out(symbol: str, stages: Sequence[tuple[str, str]]) -> str:

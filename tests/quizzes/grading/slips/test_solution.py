@@ -124,3 +124,8 @@ def test_an_answer_with_no_name_is_worked_without_a_symbol(answer):
     (line,) = read_lines(write_solution(Draw(plan, settings.drawn), ["_value"], {}))
     assert "value" not in line
     assert line.count(" = ") == 2
+
+
+def test_a_division_that_is_already_the_exact_value_is_written_once():
+    html = solve("{given: {V: 8400, m: 37}, steps: {r: V / m}}", "r")
+    assert read_lines(html) == [r"r = \frac{V}{m} = \frac{8400}{37} \approx 227.0"]
