@@ -157,7 +157,7 @@ def test_any_odd_value_in_any_part_of_any_kind_is_marked_or_refused_by_name(send
     for part, response in spoil(right):
         answered = send("POST", "answers/", answer_body(shown, response))
         if answered.status_code >= 400:
-            assert answered.json()["field"].split(".")[:2] == ["response", part], answered.case
+            assert f"{answered.json()['field']}.".startswith(f"response.{part}."), answered.case
         send("POST", "reveal/", {**point_at(shown), "what": "solution", "response": response})
 
 

@@ -72,6 +72,9 @@ class Grounding:
         self._swap(case.query, {"q": "note"})
         if case.query and "cursor" in case.query and self.chance.random() < share:
             del case.query["cursor"]
+        if (case.method, case.path) == ("DELETE", f"{ROOT}me/"):
+            # OpenAPI generators give a DELETE no body.
+            case.body, case.media_type = {"password": "a guess"}, "application/json"
         if isinstance(case.body, dict):
             batch = case.body.get("answers")
             for body in batch if isinstance(batch, list) else [case.body]:

@@ -16,6 +16,7 @@ from courses.models import Lesson
 from quizzes.corrections import describe_edit, load_kind
 from quizzes.models import Edit, QuestionRevision
 from quizzes.revisions import Wording
+from quizzes.variants import find_variant
 from tests.support.client import Api
 
 # Replies that were wrong, and are mended on purpose. The guest's undone rating no longer counts.
@@ -61,8 +62,20 @@ def check_replies(record):
     changes = []
     for reply in record["replies"]:
         now = Api(reply["token"]).get(reply["path"])
+        if reply["path"] == "review/due/":
+            check_and_drop_variants(reply["body"], now)
         changes += list_changes(reply["body"], now, reply["path"])
     assert changes == record["mended"], "\n".join(changes)
+
+
+def check_and_drop_variants(old, new):
+    """Which of its variants a card shows is up to each version, but the old one has to work."""
+    for before, after in zip(old["results"], new["results"], strict=True):
+        shown = before["question"]
+        if shown["variant"] != after["question"]["variant"]:
+            variant = find_variant(shown["id"], shown["variant"])
+            assert variant.prompt_html == shown["prompt_html"]
+            after["question"] |= {name: shown[name] for name in ("variant", "prompt_html", "data")}
 
 
 def list_changes(old, new, where):

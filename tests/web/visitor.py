@@ -142,7 +142,7 @@ class Visitor:
         kind = find_kind(question)
         response = kind.model_response()
         if question["kind"] == "descent":
-            self.predict(card, kind, range(1, len(kind.steps) + 1))
+            self.predict(card, kind, range(1, len(kind.predictions) + 1))
         elif question["kind"] == "choice":
             for key in response["choice"]:
                 card.locator(f'input[value="{key}"]').check()
@@ -154,12 +154,12 @@ class Visitor:
 
     def predict(self, card, kind, steps):
         for number in steps:
-            expect(card).to_contain_text(f"{number} of {len(kind.steps)}")
+            expect(card).to_contain_text(f"{number} of {len(kind.predictions)}")
             prediction = kind.predict(number)["prediction"]
             if prediction not in DIRECTIONS:
                 card.get_by_role("textbox").fill(prediction)
             press(card, DIRECTIONS.get(prediction, "Check"))
-            press(card, "Next prediction" if number < len(kind.steps) else "See how you did")
+            press(card, "Next prediction" if number < len(kind.predictions) else "See how you did")
 
     def audit(self):
         """Fail on any serious finding by axe-core, or if the page scrolls sideways."""

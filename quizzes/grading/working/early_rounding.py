@@ -70,7 +70,7 @@ _WILD = 1
 _MOST_PIECES_A_HABIT = 120
 _MOST_UNEVEN_PIECES = 400
 _MOST_BOUNDS_KEPT = 500
-_MOST_OUTER_BOUNDS_KEPT = 32
+_MOST_OUTER_BOUNDS_KEPT = 64
 _LARGEST = 10**300
 
 
@@ -141,24 +141,24 @@ def _remember_bounds(
     return {}
 
 
-_outer_bounds: WeakKeyDictionary[Working, dict[tuple[OwnValues, str], Bound | None]] = (
+_outer_bounds: WeakKeyDictionary[Working, dict[tuple[OwnValues, str, Habit], Bound | None]] = (
     WeakKeyDictionary()
 )
 
 
-def _find_outer_bound(working: Working, own: OwnValues, name: str) -> Bound | None:
-    """Bound all working in decimals, from any earlier parts that agree with these to two places.
+def _find_outer_bound(working: Working, own: OwnValues, name: str, habit: Habit) -> Bound | None:
+    """Bound all working of a habit, from any earlier parts that agree with these to two places.
 
     So one bound serves all who got those parts right, however many figures they typed.
     """
     own = tuple((step, _widen(values)) for step, values in own)
     known = _outer_bounds.setdefault(working, {})
     try:
-        return known[own, name]
+        return known[own, name, habit]
     except KeyError:
         if len(known) >= _MOST_OUTER_BOUNDS_KEPT:
             known.clear()
-        bound = known[own, name] = Bounds(working, own, _ANY_DECIMALS).find(name, frozenset())
+        bound = known[own, name, habit] = Bounds(working, own, habit).find(name, frozenset())
         return bound
 
 
@@ -188,8 +188,8 @@ class _Search:
         if (near or not fits_mistake) and self._is_two_figure_working():
             return True
         tries_only_decimals = not near and (fits_mistake or miss > _WILD)
-        if tries_only_decimals and self._is_beyond_decimals():
-            return not fits_mistake and self._is_uneven_working()
+        if tries_only_decimals and self._is_beyond(_ANY_DECIMALS):
+            return not (fits_mistake or self._is_beyond(_ANY_MIXTURE)) and self._is_uneven_working()
         is_inside = self._is_inside()
         if fits_mistake:
             # The mistake is the likelier story, unless a usual habit gives the very same figures.
@@ -204,9 +204,9 @@ class _Search:
             return True
         return any(map(self._narrow_down, [_ROUGH_HABIT, *(_CUTTING_FIGURES if near else ())]))
 
-    def _is_beyond_decimals(self) -> bool:
+    def _is_beyond(self, habit: Habit) -> bool:
         """This settles most wrong answers with one bound, where the search would need a dozen."""
-        bound = _find_outer_bound(self._working, self._own, self._name)
+        bound = _find_outer_bound(self._working, self._own, self._name, habit)
         return bound is not None and not self._typed.is_within(bound.interval, cut_off=True)
 
     @cached_property

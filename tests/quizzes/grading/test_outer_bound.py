@@ -37,7 +37,7 @@ def test_it_changes_no_outcome(monkeypatch):
             values = keys | {"slope": slope}
             cases.append((question, {name: f"{value:.3f}" for name, value in values.items()}))
     quick = [find_outcome(*case) for case in cases]
-    monkeypatch.setattr(early_rounding._Search, "_is_beyond_decimals", lambda self: False)
+    monkeypatch.setattr(early_rounding._Search, "_is_beyond", lambda self, habit: False)
     assert [find_outcome(*case) for case in cases] == quick
     assert "rounded_early" in str(quick)
 
@@ -50,5 +50,5 @@ def test_later_wild_answers_need_no_new_bound_however_the_right_parts_are_typed(
     for figures in (4, 5, 6, 7):
         line = {"slope": f"{slope:.{figures}g}", "intercept": f"{intercept:.{figures}g}"}
         assert not question.mark_checked(line | {"mse": f"90{figures}"}).correct
-    # One from the learner's line, and one from the data.
-    assert len(found) == 2
+        # For decimals and for figures: one from the learner's line, and one from the data.
+        assert len(found) == 4

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from quizzes.grading.regression import asks
 from quizzes.grading.regression.fit import Design, Model, NoUniqueFit
+from quizzes.grading.regression.inference import INFERENCE
 from tests.quizzes.grading.helpers import GIVEN, ORIGIN, fit, outcomes
 
 numbers = st.decimals(-100, 100, places=2).map(Fraction)
@@ -63,6 +64,12 @@ def test_the_answer_that_a_solution_prints_is_always_marked_right(pairs, options
         if options
         else ()
     )
+    problem = fit(as_data(pairs), **options).problem
+    for name in ("correlation", *INFERENCE):
+        try:
+            asks.check_askable(name, problem)
+        except ValueError:
+            skipped = {*skipped, name}
     kind = fit(
         as_data(pairs),
         ask=[name for name in asks.LABELS if name not in skipped],
