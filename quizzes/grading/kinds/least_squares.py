@@ -2,10 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property, partial
-from html import escape
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError, ValidationInfo, field_validator, model_validator
@@ -15,10 +13,7 @@ from quizzes.grading.answer_keys import KeyEntry, NamedMistake, compare_numbers,
 from quizzes.grading.display import QuestionDisplay
 from quizzes.grading.fields import Exact, Foreseen, OneOrMore, SettingError, Settings
 from quizzes.grading.figures import (
-    FIGURES_SHOWN,
-    write_for_solution,
     write_plain,
-    write_rounded,
     write_short,
     write_typeable,
 )
@@ -29,7 +24,6 @@ from quizzes.grading.regression import asks, fresh, marking, worked
 from quizzes.grading.regression.fit import MAX_DEGREE, MAX_POINTS, Model, NoUniqueFit
 from quizzes.grading.regression.fit_models import LeastSquaresResponse, PointsData, ResidualsData
 from quizzes.grading.regression.mistakes import describe_residual, list_slips
-from quizzes.grading.regression.plot import Curve, Plot
 from quizzes.grading.regression.problem import Problem
 from quizzes.grading.regression.settings import (
     Data,
@@ -40,6 +34,7 @@ from quizzes.grading.regression.settings import (
     load_data_file,
     write_cells,
 )
+from quizzes.grading.regression.solution import Solution, write_answer
 from quizzes.grading.regression.steps.whole import build_working
 from quizzes.grading.regression.table import Labels
 from quizzes.grading.responses import (
@@ -47,7 +42,7 @@ from quizzes.grading.responses import (
     Response,
     check_shape,
 )
-from quizzes.grading.results import AskAgain, Marking, Verdict
+from quizzes.grading.results import Marking
 from quizzes.grading.roles import DATA, WORDING
 from quizzes.grading.rules import Mistake
 from quizzes.grading.steps.plan import Draw
@@ -221,35 +216,14 @@ class LeastSquaresKind(Precision, Kind):
         return Marking.add_up(self._start_marking().mark(self.parts, response))
 
     def model_response(self) -> Response:
-        return {part: self._write_answer(part, write_typeable) for part in self.parts}
+        return {part: write_answer(self.problem, part, write_typeable) for part in self.parts}
 
     def write_solution(self, response: Response | None) -> str:
-        if not worked.needs_fit(self.parts):
-            return self._worked_solution
-        own = marking.find_own_line(self.parts, response, self.problem) if response else None
-        line = (own.intercept.value, own.slope.value) if own else self.problem.coefficients
-        if line == self.problem.coefficients:
-            return self._worked_solution + self._usual_plot
-        return self._worked_solution + self._plot([Curve("Your line", line)])
+        return self._solution.write(response)
 
     @cached_property
-    def _usual_plot(self) -> str:
-        given = self.problem.given
-        return self._plot([Curve("The given line", given)] if given else [])
-
-    @cached_property
-    def _worked_solution(self) -> str:
-        answers = "".join(
-            f"<li>{escape(asks.label(part, self.problem))}: "
-            f'<strong data-part="{part}">{self._show_answer(part)}</strong></li>'
-            for part in self.parts
-        )
-        if self.data is None:
-            return (
-                f"{worked.work_from_residuals(self.residuals or (), self.parts)}<ul>{answers}</ul>"
-            )
-        working = worked.work_through(self.problem, self.parts)
-        return f"{working}\n<ul>{answers}</ul>\n"
+    def _solution(self) -> Solution:
+        return Solution(self.problem, self.parts, self.residuals, self._start_marking)
 
     def make_clash_counter(self) -> Callable[[Draw], int] | None:
         def count(draw: Draw) -> int:
@@ -344,45 +318,3 @@ class LeastSquaresKind(Precision, Kind):
         if "r_squared" in self.parts and self.model is Model.THROUGH_ORIGIN:
             terms.append("R² compares the line with always predicting 0.")
         return f"<p>{' '.join(terms)}</p>" if terms else ""
-
-    def _write_answer(self, part: str, write: Callable[[Fraction], str]) -> str:
-        keys = [self.problem.key(name) for name in asks.list_quantities(part, self.problem)]
-        values = [key for key in keys if key is not None]
-        if len(values) < len(keys):
-            return marking.NO_UNIQUE_ANSWER
-        texts = list(map(write, values))
-        if part == "line":
-            slope = f"({texts[0]})" if "/" in texts[0] else texts[0]
-            return f"y = {slope}x + {texts[1]}".replace("+ -", "- ").removesuffix(" + 0")
-        return "; ".join(texts)
-
-    def _show_answer(self, part: str) -> str:
-        def is_right(text: str) -> bool:
-            with suppress(AskAgain):
-                marks = self._start_marking().mark([part], {part: text})
-                return marks[part].verdict is Verdict.RIGHT
-            return False
-
-        text = write_for_solution(partial(self._write_answer, part), is_right)
-        names = asks.list_quantities(part, self.problem)
-        if len(names) == 1 and text != self._write_answer(part, write_typeable):
-            return f"≈ {text}"
-        if len(names) == 1 and "/" in text and (key := self.problem.key(names[0])):
-            # A decimal is easier to judge by eye. It is added only if it would be accepted too.
-            decimal = write_rounded(key, FIGURES_SHOWN)
-            return f"{text} ≈ {decimal}" if is_right(decimal) else text
-        return text
-
-    def _plot(self, others: list[Curve]) -> str:
-        problem = self.problem
-        if self.data is None or len(problem.features) > 1:
-            return ""
-        curves = []
-        if problem.best is not None:
-            name = "The best line" if problem.is_straight else "The best fit"
-            curves.append(Curve(name, problem.best.coefficients))
-        return f"<figure>{self._canvas.draw(curves + others)}</figure>"
-
-    @cached_property
-    def _canvas(self) -> Plot:
-        return Plot(self.problem)
