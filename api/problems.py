@@ -6,9 +6,8 @@ from dataclasses import asdict, dataclass
 from http import HTTPStatus
 from typing import Any
 
-import psycopg
 from django.core.exceptions import DisallowedHost
-from django.db import DatabaseError, InterfaceError, OperationalError, connection
+from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
@@ -110,20 +109,12 @@ def answer_bad_request(request: HttpRequest, exception: Exception) -> HttpRespon
 
 
 def answer_server_error(request: HttpRequest) -> HttpResponse:
-    if _is_database_away(sys.exception()):
+    if isinstance(sys.exception(), OperationalError | InterfaceError):
         return respond_unavailable("The database can't be reached just now.")
     if request.path.startswith("/api/"):
         detail = "Something failed on our side. It is safe to send the request again."
         return respond_with_problem(HTTPStatus.INTERNAL_SERVER_ERROR, "server_error", detail)
     return defaults.server_error(request)
-
-
-def _is_database_away(error: BaseException | None) -> bool:
-    if isinstance(error, OperationalError | InterfaceError):
-        return True
-    # A PostgreSQL connection that breaks in the middle of a statement can raise any of its errors.
-    is_broken = connection.connection is None or getattr(connection.connection, "closed", False)
-    return bool(isinstance(error, DatabaseError | psycopg.Error) and is_broken)
 
 
 def respond_unavailable(cause: str) -> HttpResponse:

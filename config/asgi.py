@@ -6,6 +6,7 @@ import sys
 
 from django.core.wsgi import get_wsgi_application
 
+from accounts.limits import get_counters
 from config.serving.orphans import stop_when_orphaned
 
 _M_ARENA_MAX = -8
@@ -25,4 +26,7 @@ watch_connections()
 # A quick request gives up the interpreter at each query, and beside a thread that computes, it
 # waits this long to get it back. Python's default is five times as much.
 sys.setswitchinterval(0.001)
+# Before any request: threads that made these at once would find the Redis client half imported.
+get_counters()
+
 application = Front(handler)

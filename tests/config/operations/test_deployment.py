@@ -2,6 +2,7 @@
 
 import resource
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import psycopg
@@ -68,6 +69,13 @@ def test_a_site_works_through_pgbouncer_with_redis_on_a_socket(production_site, 
     wait_for(lambda: site.query("SELECT 1 FROM mailing_letter WHERE sent_at IS NOT NULL"))
     assert [message["Subject"] for message in mail.messages] == ["1 question to review today"]
     assert site.run("backup", site.folder / "site.gz").returncode == 0
+
+
+def test_a_workers_first_requests_may_all_come_at_once(production_site):
+    production_site.serve()
+    with ThreadPoolExecutor(8) as pool:
+        replies = list(pool.map(production_site.call, ["guests/"] * 8, [{}] * 8))
+    assert {reply.status_code for reply in replies} == {201}
 
 
 def test_redis_over_tls_is_used_only_with_a_certificate_that_fits(tmp_path, request):
