@@ -204,3 +204,15 @@ def test_a_lesson_marked_as_read_offline_says_so_and_catches_up(publish, visitor
     expect(page.locator("#page-notices")).to_be_empty()
     expect(page.get_by_role("heading", name="Lesson completed")).to_be_visible()
     assert visitor.api.states() == {"T.1": "completed"}
+
+
+def test_a_slow_clock_does_not_date_an_answer_before_the_solution(asked, learner, arrive):
+    visitor = arrive()
+    visitor.page.add_init_script("const real = Date.now; Date.now = () => real() - 60_000")
+    visitor.become(learner)
+    visitor.open("/lessons/T.1/")
+    learner.reveal(asked["seven"], "solution")
+    visitor.open("/lessons/T.1/")
+    visitor.type_in(visitor.block("seven"), {"value": "7"})
+    expect(visitor.block("seven")).to_contain_text("Right")
+    assert [answer["saw_solution"] for answer in learner.all("answers/")] == [True]

@@ -63,7 +63,9 @@ export async function call(method, path, body, options = {}) {
     clearTimeout(timer);
   }
   const skew = Date.parse(response.headers.get("Date")) - Date.now();
-  skewMs = Math.abs(skew) > TOLERATED_SKEW_MS ? skew : 0;
+  // A slow clock would date an answer before the help that it followed. The header drops the
+  // part of a second, and the server takes a time in the future as now.
+  skewMs = skew > 0 ? skew + 1000 : skew < -TOLERATED_SKEW_MS ? skew : 0;
   if (response.ok) return reply;
   if (reply.code === "bad_token") {
     endToken(token);
