@@ -1,7 +1,6 @@
 """Slow and costly visitors beside an ordinary one, on one real server with default settings."""
 
 import json
-import os
 import re
 import resource
 import select
@@ -19,15 +18,15 @@ from config.serving.front import THREADS
 from tests.support import crowd
 from tests.support.needs import need
 from tests.support.site import Site, list_children
+from tests.support.site_templates import find_suite_postgres
 
 RIGHT = {"formula": "sum(xy)/sum(x^2)"}
 
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
-    on_postgres = os.environ.get("TEST_DATABASE") == "postgresql"
     folder = tmp_path_factory.mktemp("fair-share")
-    with closing(Site(folder, os.environ["TEST_POSTGRES_URL"] if on_postgres else None)) as site:
+    with closing(Site(folder, find_suite_postgres())) as site:
         # The limit on open files that most shells have.
         site.command = ["sh", "-c", 'ulimit -Sn 1024; exec "$@"', "sh", *site.command]
         site.server = site.serve("--demo")

@@ -1,6 +1,5 @@
 """The widgets in a real browser, on a bare page with a strict policy, against a real site."""
 
-import os
 import random
 import uuid
 from statistics import linear_regression
@@ -11,6 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support import content
 from tests.support.site import Site
+from tests.support.site_templates import find_suite_postgres
 from tests.web.visitor import Visitor, press
 
 PAGE = """<!doctype html><html lang="en"><title>Widgets</title>
@@ -42,8 +42,7 @@ steps: [slope, {{ask: intercept, value: true}}, loss]"""
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("widgets")
-    on_postgres = os.environ.get("TEST_DATABASE") == "postgresql"
-    site = Site(folder, os.environ["TEST_POSTGRES_URL"] if on_postgres else None)
+    site = Site(folder, find_suite_postgres())
     lesson = content.lesson("T.1", content.question("run", RUN, solution="It zigzags."))
     try:
         site.serve("--demo")
