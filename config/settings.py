@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "quizzes.regrading",
     "authoring.insight",
     "authoring",
+    "classes",
     "records",
     "web",
     "config.operations",
