@@ -4,9 +4,10 @@ import dataclasses
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from authoring.parsing.consistency import Known, find_conflicts
+from authoring.parsing.consistency import find_conflicts
 from authoring.parsing.faults import Fault, raise_errors
 from authoring.parsing.files import File
+from authoring.parsing.known import Known
 from authoring.parsing.lesson import ParsedLesson
 from authoring.releasing import release
 from authoring.staging import Change, stage_lessons
@@ -59,8 +60,12 @@ def describe_site(lessons: Sequence[ParsedLesson]) -> dict[str, Known]:
             "code", "course__code", "live__status"
         )
     }
-    for code, links in Lesson.objects.public().values_list("code", "live__front__links"):
+    public = Lesson.objects.public()
+    for code, links, covers in public.values_list(
+        "code", "live__front__links", "live__front__covers"
+    ):
         site[code].links.extend(links)
+        site[code].covers.update(covers or {})
     for code, needs in Prerequisite.objects.values_list("lesson__code", "needs__code"):
         site[code].needs.append(needs)
     fields = "lesson_revision__lesson__code", "question__course__code", "question__key"

@@ -1,42 +1,19 @@
 """The rules that span lessons: codes, prerequisites, question keys, reuse and links."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from difflib import get_close_matches
 
+from authoring.parsing.covering import check_covers, warn_of_lost_targets
 from authoring.parsing.faults import Fault
 from authoring.parsing.folder import ParsedCourse
+from authoring.parsing.known import Known, QuestionName
 from authoring.parsing.lesson import ParsedLesson
 from authoring.parsing.questions import BorrowedQuestion
-from courses.graph import describe_cycle, find_cycle
+from courses.graph import describe_cycle, list_cycles
 
 # Each suggestion compares a name with every block's.
 _MOST_HINTS = 100
-# Finding each loop walks all the lessons.
-_MOST_LOOPS = 20
-
-# A question's course and key.
-QuestionName = tuple[str, str]
-
-
-@dataclass(frozen=True)
-class Known:
-    """What the rules need to know of a lesson that is already stored."""
-
-    course: str
-    is_public: bool = False
-    # These three describe the live revision, and are empty if it isn't public.
-    needs: list[str] = field(default_factory=list)
-    owns: set[str] = field(default_factory=set)
-    borrows: set[QuestionName] = field(default_factory=set)
-    # These three describe the draft. `draft_needs` is None if there is no draft.
-    draft_needs: list[str] | None = None
-    draft_owns: set[str] = field(default_factory=set)
-    draft_borrows: set[QuestionName] = field(default_factory=set)
-    # The ids in the text that a link would open. Filled only for lessons that are linked to.
-    blocks: set[str] = field(default_factory=set)
-    # The lessons and blocks that its live revision links to.
-    links: list[list[str]] = field(default_factory=list)
 
 
 def find_conflicts(
@@ -65,10 +42,12 @@ def find_conflicts(
         *_check_borrowing(lessons, site, unread, exported),
         *_check_backlinks(lessons, site),
         *_check_lending(lessons, stored, site),
+        *warn_of_lost_targets(lessons, site),
     ]
     return [
         *_excuse(faults, hidden.intersection(exported)),
         *_excuse(_check_links(lessons, site, unread), exported),
+        *_excuse(check_covers(lessons, site, unread), exported),
     ]
 
 
@@ -103,8 +82,9 @@ def apply_lessons(lessons: Sequence[ParsedLesson], stored: Mapping[str, Known]) 
                 old, draft_needs=needs, draft_owns=keys, draft_borrows=set(), blocks=shown
             )
         elif lesson.is_public:
+            needs = list(lesson.front.prerequisites)
             site[lesson.code] = Known(
-                course, True, list(lesson.front.prerequisites), keys, blocks=blocks
+                course, True, needs, keys, blocks=blocks, covers=lesson.covers
             )
         else:
             site[lesson.code] = Known(course, draft_owns=keys, blocks=blocks)
@@ -148,7 +128,7 @@ def _check_loops(lessons: Sequence[ParsedLesson], site: Mapping[str, Known]) -> 
     alone = live | written
     reported: set[str] = set()
     for graph in (live, alone, live | drafts | written):
-        for loop in _list_loops(graph):
+        for loop in list_cycles(graph):
             members = [saved[code] for code in sorted(saved.keys() & loop)]
             # A loop among other lessons' drafts is theirs to mend.
             if not members or reported.issuperset(loop):
@@ -162,15 +142,6 @@ def _check_loops(lessons: Sequence[ParsedLesson], site: Mapping[str, Known]) -> 
             ]:
                 message += f" It runs through the draft of {', '.join(in_drafts)}."
             yield Fault(lesson.shown_path, lesson.line_of("prerequisites"), message)
-
-
-def _list_loops(graph: Mapping[str, list[str]]) -> Iterator[list[str]]:
-    needs = dict(graph)
-    for _ in range(_MOST_LOOPS):
-        if not (loop := find_cycle(needs)):
-            return
-        yield loop
-        needs[loop[0]] = [code for code in needs[loop[0]] if code != loop[1]]
 
 
 def _check_keys(

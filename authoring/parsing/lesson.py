@@ -103,6 +103,15 @@ class ParsedLesson:
         return [question for question in self.questions if isinstance(question, OwnQuestion)]
 
     @cached_property
+    def covers(self) -> dict[str, list[list[str]]]:
+        """The lesson codes and keys that its questions cover, by their own keys."""
+        return {
+            question.key: [[item.lesson_code or self.code, item.key] for item in question.covers]
+            for question in self.own_questions
+            if question.covers
+        }
+
+    @cached_property
     def content(self) -> dict[str, Any]:
         """What a revision stores, by field."""
         titles = {item.code: item.title for item in self.course.outside}
@@ -121,7 +130,9 @@ class ParsedLesson:
                     {"code": code, "title": titles[code]} for code in needs if code in titles
                 ],
                 "links": sorted(link for link in links if link[0] != self.code),
-            },
+            }
+            # Not in the question's revision, so that editing it can change no variant or mark.
+            | ({"covers": self.covers} if self.covers else {}),
             "blocks": self.blocks,
         }
 

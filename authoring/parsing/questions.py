@@ -17,8 +17,18 @@ from quizzes.grading.kinds.base import NOT_FOR_AUTHORS, Kind
 from quizzes.grading.kinds.registry import KINDS
 
 KEY = re.compile(r"\w[\w.-]{0,79}")
+MAX_COVERED = 20
 _HIDDEN = ("hint", "solution")
 _LOOKS_HIDDEN = (*_HIDDEN, "answer")
+
+
+@dataclass(frozen=True)
+class Covered:
+    """An entry of `covers`. With no lesson code, it is a question of the same course."""
+
+    line: int
+    lesson_code: str
+    key: str
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,7 @@ class OwnQuestion:
     hints_html: tuple[str, ...]
     solution_html: str
     origin: Origin = field(default_factory=Origin)
+    covers: tuple[Covered, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -79,6 +90,7 @@ def read_question(
     if document is None or name is None:
         return None
 
+    covers = _take_covers(document, KINDS[name])
     names = list_declared(KINDS[name], document.values)
     hints, solutions = list[str](), list[str]()
     in_prompt, elsewhere = list[Passage](), list[Passage]()
@@ -95,9 +107,8 @@ def read_question(
         log.error(div.line, f"a {name} question needs a `::: {{.solution}}` to check against.")
     check_gaps(kind.gap_names, prompt, prompt_html, log)
     origin = check_names(kind, in_prompt, elsewhere, document)
-    return OwnQuestion(
-        div.line, div.attributes.id, name, kind, prompt_html, tuple(hints), solution_html, origin
-    )
+    texts_html = prompt_html, tuple(hints), solution_html
+    return OwnQuestion(div.line, div.attributes.id, name, kind, *texts_html, origin, covers)
 
 
 def _holds_settings(node: Node) -> bool:
@@ -138,6 +149,27 @@ def _take_kind_name(document: Document) -> str | None:
         return name
     document.log.error(document.line_of("kind"), f"`kind` is one of {', '.join(KINDS)}.")
     return None
+
+
+def _take_covers(document: Document, model: type[Kind]) -> tuple[Covered, ...]:
+    value, log = document.values.pop("covers", None) or [], document.log
+    entries = value if isinstance(value, list) else [value]
+    if len(entries) > MAX_COVERED:
+        log.error(document.line_of("covers"), f"`covers`: name at most {MAX_COVERED} questions.")
+        return ()
+    if entries and not model.makes_card:
+        message = "`covers` is ignored, because this kind of question never comes back in Review."
+        log.warn(document.line_of("covers"), message)
+        return ()
+    covered = {}
+    for at, entry in enumerate(entries):
+        line = document.line_of("covers", at)
+        code, _, key = entry.rpartition("#") if isinstance(entry, str) else ("", "", "")
+        if KEY.fullmatch(key):
+            covered[code, key] = Covered(line, code, key)
+        else:
+            log.error(line, "`covers` lists questions, as in `covers: [ML01.4.1#residual]`.")
+    return tuple(covered.values())
 
 
 def _read_settings(

@@ -1,0 +1,28 @@
+"""What the rules that span lessons know of each lesson on the site."""
+
+from dataclasses import dataclass, field
+
+# A question's course and key.
+QuestionName = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Known:
+    """What the rules need to know of a lesson that is already stored."""
+
+    course: str
+    is_public: bool = False
+    # These three describe the live revision, and are empty if it isn't public.
+    needs: list[str] = field(default_factory=list)
+    owns: set[str] = field(default_factory=set)
+    borrows: set[QuestionName] = field(default_factory=set)
+    # These three describe the draft. `draft_needs` is None if there is no draft.
+    draft_needs: list[str] | None = None
+    draft_owns: set[str] = field(default_factory=set)
+    draft_borrows: set[QuestionName] = field(default_factory=set)
+    # The ids in the text that a link would open. Filled only for lessons that are linked to.
+    blocks: set[str] = field(default_factory=set)
+    # The lessons and blocks that its live revision links to.
+    links: list[list[str]] = field(default_factory=list)
+    # The lesson codes and keys that its live questions cover, by their own keys.
+    covers: dict[str, list[list[str]]] = field(default_factory=dict)
