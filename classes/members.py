@@ -1,0 +1,98 @@
+"""Who is in a class, and in which role. A member's role is all that gives them rights in it."""
+
+from http import HTTPStatus
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.invitations import TEACHER_GROUP
+from accounts.models import Learner
+from classes.classrooms import check_not_archived, lock_class, refuse_unknown_class
+from classes.models import Classroom, Member, Role
+from common.refusal import Refusal
+
+MOST_MEMBERS = 2000
+MOST_CLASSES = 500
+
+
+def select_members() -> QuerySet[Member]:
+    """Return the members of all classes, without those who were removed."""
+    return Member.objects.filter(removed_at=None)
+
+
+def select_students(classroom: Classroom) -> QuerySet[Member]:
+    return select_members().filter(classroom=classroom, role=Role.STUDENT)
+
+
+def select_teachers(classroom: Classroom) -> QuerySet[Member]:
+    return select_members().filter(classroom=classroom, role=Role.TEACHER)
+
+
+def may_make_classes(learner: Learner) -> bool:
+    return learner.is_superuser or learner.groups.filter(name=TEACHER_GROUP).exists()
+
+
+def find_membership(learner: Learner, classroom_id: int) -> Member:
+    """To everyone who isn't in it, a class doesn't exist."""
+    members = select_members().select_related("classroom__course")
+    member = members.filter(learner=learner, classroom=classroom_id).first()
+    if member is None:
+        raise refuse_unknown_class()
+    return member
+
+
+def check_teaches(member: Member) -> None:
+    if not member.is_teacher:
+        message = "Only this class's teachers may do this."
+        raise Refusal("teachers_only", message, status=HTTPStatus.FORBIDDEN)
+
+
+def find_member(classroom: Classroom, member_id: int) -> Member:
+    """Those who were removed are found too."""
+    member = classroom.members.filter(pk=member_id).first()
+    if member is None:
+        message = "Nobody in this class has this id."
+        raise Refusal("not_found", message, status=HTTPStatus.NOT_FOUND)
+    return member
+
+
+@transaction.atomic
+def add_member(
+    classroom: Classroom, learner: Learner, role: Role, name: str = "", student_number: str = ""
+) -> Member:
+    """Add a learner, or bring back and update the place that they have. A blank changes nothing."""
+    lock_class(classroom)
+    check_not_archived(classroom)
+    member = classroom.members.filter(learner=learner).first()
+    if member is None or member.removed_at:
+        _check_room(classroom, learner)
+    if member is None:
+        member = Member(classroom=classroom, learner=learner, seat=classroom.seats_given)
+        classroom.seats_given += 1
+        classroom.save(update_fields=["seats_given"])
+    member.role, member.removed_at = role, None
+    member.name = name or member.name
+    member.student_number = student_number or member.student_number
+    member.save()
+    return member
+
+
+@transaction.atomic
+def remove_member(member: Member) -> None:
+    """Their work is kept, and counts again if they come back."""
+    lock_class(member.classroom)
+    if list(select_teachers(member.classroom)) == [member]:
+        message = "A class needs a teacher. Add another one first."
+        raise Refusal("last_teacher", message, status=HTTPStatus.CONFLICT)
+    member.removed_at = member.removed_at or timezone.now()
+    member.save(update_fields=["removed_at"])
+
+
+def _check_room(classroom: Classroom, learner: Learner) -> None:
+    if select_members().filter(classroom=classroom).count() >= MOST_MEMBERS:
+        message = f"This class is full: it has {MOST_MEMBERS:,} members."
+        raise Refusal("class_full", message, status=HTTPStatus.CONFLICT)
+    if select_members().filter(learner=learner).count() >= MOST_CLASSES:
+        message = f"One learner can be in at most {MOST_CLASSES} classes. Leave one first."
+        raise Refusal("storage_full", message, status=HTTPStatus.FORBIDDEN)
