@@ -97,12 +97,12 @@ class Variant(models.Model):
         return self.name
 
 
-class Placement(models.Model):
+class Slot(models.Model):
     """A question's place in a lesson revision."""
 
-    lesson_revision = models.ForeignKey(LessonRevision, models.PROTECT, related_name="placements")
+    lesson_revision = models.ForeignKey(LessonRevision, models.PROTECT, related_name="slots")
     position = models.PositiveSmallIntegerField()
-    question = models.ForeignKey(Question, models.PROTECT, related_name="placements")
+    question = models.ForeignKey(Question, models.PROTECT, related_name="slots")
     question_revision = models.ForeignKey(
         QuestionRevision,
         models.PROTECT,
@@ -112,6 +112,8 @@ class Placement(models.Model):
     )
 
     class Meta:
+        # The model's first name. Users' own SQL and backups know the table by it.
+        db_table = "quizzes_placement"
         constraints = [
             models.UniqueConstraint(fields=["lesson_revision", "question"], name="asked_once")
         ]
@@ -196,6 +198,8 @@ class Event(models.Model):
         READ = "read"
         KNOWN = "known"
         NOT_KNOWN = "not_known"
+        # A question was put in a placement. `detail` names the answer, if there was one.
+        PLACEMENT = "placement"
 
     learner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="events", db_index=False
