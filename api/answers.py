@@ -130,7 +130,7 @@ class AnswersView(LearnerView):
         answers = self.learner.answers.select_related("variant", "question__lesson")
         if code := self.read_query(LogQuerySerializer).get("lesson"):
             _, revision = find_public_lesson(code, field="lesson")
-            answers = answers.filter(question__placements__lesson_revision=revision)
+            answers = answers.filter(question__slots__lesson_revision=revision)
         return respond_with_page(
             request, LoggedAnswerSerializer, answers, "-answered_at", list_marked
         )

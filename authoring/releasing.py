@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from authoring.staging import Staged
 from courses.models import PUBLIC_STATUSES, Asset, Lesson, LessonRevision, Prerequisite, Status
-from quizzes.models import Edit, Placement, Question, QuestionRevision
+from quizzes.models import Edit, Question, QuestionRevision, Slot
 
 
 def release(staged: Staged) -> None:
@@ -45,8 +45,8 @@ def _make_live(revisions: QuerySet[LessonRevision]) -> None:
 
 
 def _release_questions(revisions: QuerySet[LessonRevision]) -> None:
-    own = Placement.objects.filter(lesson_revision__in=revisions).exclude(question_revision=None)
-    place = Placement.objects.filter(
+    own = Slot.objects.filter(lesson_revision__in=revisions).exclude(question_revision=None)
+    place = Slot.objects.filter(
         question=OuterRef("pk"),
         question_revision__isnull=False,
         lesson_revision__staged=True,

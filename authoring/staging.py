@@ -22,7 +22,7 @@ from courses.models import Asset, Course, Lesson, LessonRevision
 from quizzes.corrections import describe_edit, find_last_released
 from quizzes.grading.kinds.registry import KINDS
 from quizzes.grading.pools import draw_pool
-from quizzes.models import Edit, Placement, Question, QuestionRevision
+from quizzes.models import Edit, Question, QuestionRevision, Slot
 from quizzes.revisions import Wording, add_revision
 
 _DELETED_TOGETHER = 20
@@ -86,7 +86,7 @@ def _select_changed(lessons: Sequence[ParsedLesson]) -> Iterator[ParsedLesson]:
 def _discard_leftovers() -> Iterator[None]:
     revisions = LessonRevision.with_staged.filter(staged=True)
     while ids := list(revisions.values_list("pk", flat=True)[:_DELETED_TOGETHER]):
-        Placement.objects.filter(lesson_revision__in=ids).delete()
+        Slot.objects.filter(lesson_revision__in=ids).delete()
         revisions.filter(pk__in=ids).only("pk").delete()
         yield
     for asset in Asset.with_staged.filter(staged=True).only("pk"):
@@ -162,7 +162,7 @@ class _LessonWriter:
         )
         for position, item in enumerate(placed):
             item.lesson_revision, item.position = revision, position
-        Placement.objects.bulk_create(placed)
+        Slot.objects.bulk_create(placed)
         # A question that a killed import left behind may still belong to a hidden lesson.
         questions = Question.objects.filter(pk__in=[item.question_id for item in self.own.values()])
         questions.filter(lesson__staged=True).exclude(lesson=self.lesson).update(lesson=self.lesson)
@@ -176,17 +176,17 @@ class _LessonWriter:
                 if before is not None and before != revision:
                     yield describe_edit(before, revision)
 
-    def _place(self, item: ParsedQuestion) -> Placement | None:
+    def _place(self, item: ParsedQuestion) -> Slot | None:
         if isinstance(item, OwnQuestion):
             revision = self.own[item.key]
-            return Placement(question=revision.question, question_revision=revision)
+            return Slot(question=revision.question, question_revision=revision)
         # An exported draft may ask a question that is gone. Signing it off checks it again.
         question = Question.objects.filter(
             course__lessons__code=item.lesson_code, key=item.key
         ).first()
-        return Placement(question=question) if question else None
+        return Slot(question=question) if question else None
 
 
-def _makes_card(placement: Placement) -> bool:
-    revision = placement.question_revision or placement.question.revisions.latest("number")
+def _makes_card(slot: Slot) -> bool:
+    revision = slot.question_revision or slot.question.revisions.latest("number")
     return KINDS[revision.kind].makes_card

@@ -13,7 +13,7 @@ from authoring.releasing import release
 from authoring.staging import Change, stage_lessons
 from courses.models import PUBLIC_STATUSES, Course, CourseFile, Lesson, LessonRevision, Prerequisite
 from quizzes.lessons import list_block_ids
-from quizzes.models import Placement
+from quizzes.models import Slot
 
 
 def store_lessons(lessons: Sequence[ParsedLesson], change: Change, faults: list[Fault]) -> None:
@@ -69,13 +69,13 @@ def describe_site(lessons: Sequence[ParsedLesson]) -> dict[str, Known]:
     for code, needs in Prerequisite.objects.values_list("lesson__code", "needs__code"):
         site[code].needs.append(needs)
     fields = "lesson_revision__lesson__code", "question__course__code", "question__key"
-    live = Placement.objects.filter(lesson_revision__in=Lesson.objects.public().values("live"))
+    live = Slot.objects.filter(lesson_revision__in=Lesson.objects.public().values("live"))
     for code, course, key, revision in live.values_list(*fields, "question_revision"):
         if revision:
             site[code].owns.add(key)
         else:
             site[code].borrows.add((course, key))
-    drafts = Placement.objects.filter(lesson_revision__in=Lesson.objects.values("draft"))
+    drafts = Slot.objects.filter(lesson_revision__in=Lesson.objects.values("draft"))
     for code, course, key, revision in drafts.values_list(*fields, "question_revision"):
         if revision:
             site[code].draft_owns.add(key)

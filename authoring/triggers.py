@@ -11,11 +11,11 @@ from typing import Any
 from django.db import connections
 
 from courses.models import ContentVersion, Course, Lesson, LessonRevision, Module, Prerequisite
-from quizzes.models import Edit, Placement, Question, QuestionRevision, Variant
+from quizzes.models import Edit, Question, QuestionRevision, Slot, Variant
 
 CHANGING = (Course, Module, Lesson, Prerequisite, Question, Edit)
 # Adding one of these changes nothing until a row above points at it.
-APPEND_ONLY = (LessonRevision, QuestionRevision, Variant, Placement)
+APPEND_ONLY = (LessonRevision, QuestionRevision, Variant, Slot)
 
 _VERSION_TABLE = ContentVersion._meta.db_table
 # A statement that matched no rows is no change. Deleting any learner sends some of those.

@@ -8,7 +8,7 @@ from django.utils.http import urlencode
 from courses.markup.html import fill_question_slots
 from feedback.models import Report
 from quizzes.lessons import Block
-from quizzes.models import Edit, Placement, QuestionRevision
+from quizzes.models import Edit, QuestionRevision, Slot
 from quizzes.variants import write_first_prompt
 
 
@@ -23,24 +23,24 @@ def draw_block(report: Report) -> str | None:
     block = _find_block(report)
     if block is None or block["type"] == "question":
         return None
-    placements = report.revision.placements.select_related("question_revision")
+    slots = report.revision.slots.select_related("question_revision")
     prompts = {
-        placement.position: write_first_prompt(wording)
-        for placement in placements
-        if (wording := _find_wording(placement, report))
+        slot.position: write_first_prompt(wording)
+        for slot in slots
+        if (wording := _find_wording(slot, report))
     }
     return fill_question_slots(block["html"], prompts)
 
 
 def find_question_as_read(report: Report) -> QuestionRevision | None:
-    placements = report.revision.placements
+    slots = report.revision.slots
     if report.question_id:
-        placement = placements.filter(question=report.question_id).first()
+        slot = slots.filter(question=report.question_id).first()
     elif (block := _find_block(report)) and block["type"] == "question":
-        placement = placements.filter(position=block["position"]).first()
+        slot = slots.filter(position=block["position"]).first()
     else:
         return None
-    return _find_wording(placement, report) if placement else None
+    return _find_wording(slot, report) if slot else None
 
 
 def link_editor(report: Report) -> str:
@@ -57,10 +57,10 @@ def _find_block(report: Report) -> Block | None:
     return next((block for block in blocks if block["id"] == report.block), None)
 
 
-def _find_wording(placement: Placement, report: Report) -> QuestionRevision | None:
-    if placement.question_revision:
-        return placement.question_revision
+def _find_wording(slot: Slot, report: Report) -> QuestionRevision | None:
+    if slot.question_revision:
+        return slot.question_revision
     # A borrowed question follows its own lesson, so the edits since then say how it read.
-    since = Edit.objects.filter(question=placement.question_id, created_at__gt=report.created_at)
+    since = Edit.objects.filter(question=slot.question_id, created_at__gt=report.created_at)
     edit = since.order_by("pk").first()
-    return edit.before if edit else placement.question.live
+    return edit.before if edit else slot.question.live

@@ -17,7 +17,7 @@ from courses.models import PUBLIC_STATUSES, Lesson, LessonRevision
 from feedback.blocks import walk_blocks
 from feedback.models import Reply, Report
 from quizzes.lessons import list_block_ids
-from quizzes.models import Answer, Placement
+from quizzes.models import Answer, Slot
 
 # How far back to look for a block that a reader with an old copy may mean.
 _REVISIONS_SEARCHED = 20
@@ -72,13 +72,13 @@ def file_report(sent: Message, learner: Learner | None) -> Report:
     answer = _find_own_answer(sent, learner)
     question_id = answer.question_id if answer else sent.question
     if question_id is not None:
-        placement = _find_placement(lesson, question_id, answer)
-        if placement is None:
+        slot = _find_slot(lesson, question_id, answer)
+        if slot is None:
             field = "question" if sent.question else "answer"
             raise Refusal("invalid", "This lesson doesn't ask that question.", field=field)
-        own_block = _name_block(placement)
+        own_block = _name_block(slot)
         if block in ("", own_block):
-            revision, block = placement.lesson_revision, own_block
+            revision, block = slot.lesson_revision, own_block
     fields = {
         "revision": revision,
         "block": block,
@@ -149,9 +149,9 @@ def _find_own_answer(sent: Message, learner: Learner | None) -> Answer | None:
     return answer
 
 
-def _find_placement(lesson: Lesson, question_id: int, answer: Answer | None) -> Placement | None:
+def _find_slot(lesson: Lesson, question_id: int, answer: Answer | None) -> Slot | None:
     """Return where the lesson last asked the question, worded as it was answered if possible."""
-    asked = Placement.objects.filter(
+    asked = Slot.objects.filter(
         question=question_id,
         lesson_revision__lesson=lesson,
         lesson_revision__status__in=PUBLIC_STATUSES,
@@ -160,10 +160,10 @@ def _find_placement(lesson: Lesson, question_id: int, answer: Answer | None) -> 
     return as_answered or asked.last()
 
 
-def _name_block(placement: Placement) -> str:
-    blocks = walk_blocks(placement.lesson_revision.blocks)
+def _name_block(slot: Slot) -> str:
+    blocks = walk_blocks(slot.lesson_revision.blocks)
     ids = {block["position"]: block["id"] for block in blocks if block["type"] == "question"}
-    return str(ids.get(placement.position, ""))
+    return str(ids.get(slot.position, ""))
 
 
 def _find_revision_with(lesson: Lesson, block_id: str) -> LessonRevision:

@@ -6,7 +6,7 @@ from typing import Any
 
 from courses.markup.html import fill_question_slots
 from courses.models import LessonRevision
-from quizzes.models import Placement
+from quizzes.models import Slot
 from quizzes.variants import Shown, show_questions
 
 Block = dict[str, Any]
@@ -20,8 +20,8 @@ class LessonBody:
 
 def assemble_bodies(revisions: Sequence[LessonRevision]) -> list[LessonBody]:
     """Return the bodies of live revisions, in their order."""
-    placements = Placement.objects.filter(lesson_revision__in=revisions).order_by("position")
-    rows = list(placements.values_list("lesson_revision_id", "position", "question_id"))
+    slots = Slot.objects.filter(lesson_revision__in=revisions).order_by("position")
+    rows = list(slots.values_list("lesson_revision_id", "position", "question_id"))
     shown = show_questions([question_id for _, _, question_id in rows])
     placed: dict[int, dict[int, Shown]] = {revision.pk: {} for revision in revisions}
     for revision_id, position, question_id in rows:

@@ -12,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from courses.markup.html import fill_question_slots
 from courses.markup.readable import to_searchable_text
 from courses.models import Lesson, LessonRevision
-from quizzes.models import Placement, QuestionRevision
+from quizzes.models import QuestionRevision, Slot
 from quizzes.search.models import Document
 from quizzes.search.words import list_words, to_ascii, to_name, to_term
 from quizzes.variants import write_first_prompt
@@ -49,7 +49,7 @@ def index_after_migrating(**details: Any) -> None:
 def list_block_html(revisions: Sequence[LessonRevision]) -> list[list[str]]:
     """Return each revision's blocks with its own prompts. A borrowed one is found at its home."""
     prompts: dict[int, dict[int, str]] = defaultdict(dict)
-    rows = Placement.objects.filter(lesson_revision__in=revisions).values_list(
+    rows = Slot.objects.filter(lesson_revision__in=revisions).values_list(
         "lesson_revision", "position", "question_revision", "question_revision__prompt_html"
     )
     templates = QuestionRevision.objects.in_bulk(

@@ -100,7 +100,7 @@ def _is_in_time(finished_at: datetime, replaced_at: datetime | None) -> bool:
 @prepared
 def _select_cards(learner_ids: list[int]) -> QuerySet[Card, tuple[Any, ...]]:
     """Add up each learner's cards for each revision of a lesson that asks their questions."""
-    revision = "question__placements__lesson_revision"
+    revision = "question__slots__lesson_revision"
     return (
         Card.objects.filter(learner__in=learner_ids, **{f"{revision}__status__in": PUBLIC_STATUSES})
         .values_list(

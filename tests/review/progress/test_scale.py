@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Learner
 from courses.models import Course, Lesson, LessonRevision, Prerequisite
-from quizzes.models import Placement, Question, QuestionRevision, Variant
+from quizzes.models import Question, QuestionRevision, Slot, Variant
 from review.models import Card
 from tests.support.content import RIGHT
 
@@ -53,10 +53,8 @@ def add_a_chain_of_lessons(count, questions_each):
         QuestionRevision(question=item, number=1, **wording) for item in questions
     )
     Variant.objects.bulk_create(Variant(revision=item, number=0, changes={}) for item in wordings)
-    Placement.objects.bulk_create(
-        Placement(
-            lesson_revision=revision, position=n, question=item.question, question_revision=item
-        )
+    Slot.objects.bulk_create(
+        Slot(lesson_revision=revision, position=n, question=item.question, question_revision=item)
         for (revision, n), item in zip(places, wordings, strict=True)
     )
     Lesson.objects.update(live=LessonRevision.objects.filter(lesson=OuterRef("pk")).values("pk"))
