@@ -34,6 +34,7 @@ class SubmissionSerializer(GradeSerializer):
     time_zone = TimeZoneField(required=False, allow_null=True)
     hints_used = serializers.IntegerField(default=0, min_value=0, max_value=1000)
     saw_solution = serializers.BooleanField(default=False)
+    practice = serializers.BooleanField(default=False, help_text="Extra work: it moves no date.")
 
 
 class PartMarkSerializer(Serializer):
@@ -90,6 +91,7 @@ class LoggedAnswerSerializer(Serializer):
     lesson = serializers.CharField(source="answer.question.lesson.code")
     key = serializers.CharField(source="answer.question.key")
     earlier_marks = EarlierMarkSerializer(many=True, help_text="Empty unless it was regraded.")
+    practice = serializers.BooleanField(source="answer.practice")
     undone = serializers.BooleanField(help_text="A self-rating that was taken back.")
     hints_used = serializers.IntegerField(help_text="As declared, or revealed earlier that day.")
     saw_solution = serializers.BooleanField(help_text="As declared, or revealed earlier that day.")

@@ -42,6 +42,7 @@ class Submission:
     time_zone: str | None = None
     hints_used: int = 0
     saw_solution: bool = False
+    practice: bool = False
 
     def fingerprint(self) -> str:
         """Return a hash that tells a retry from another answer with the same id.
@@ -217,6 +218,7 @@ def _prepare(
         "response": receipt.response,
         "hints_used": submission.hints_used,
         "saw_solution": submission.saw_solution,
+        "practice": submission.practice,
         "answered_at": answered_at,
         "study_date": learner.study_date_at(answered_at, submission.time_zone),
         "received_at": now,

@@ -45,10 +45,12 @@ class History:
     undone: set[UUID] = field(default_factory=set)
     # Answers given in a placement, which asks about what may never have been taught.
     in_placement: set[UUID] = field(default_factory=set)
+    # Answers given as extra practice, which never moves a date.
+    in_practice: set[UUID] = field(default_factory=set)
     suspended: bool = False
 
     @property
     def counted_answers(self) -> list[PastAnswer]:
         """The answers that cards and statistics are made from."""
-        left_out = self.undone | self.in_placement
+        left_out = self.undone | self.in_placement | self.in_practice
         return [answer for answer in self.answers if answer.id not in left_out]

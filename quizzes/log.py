@@ -21,7 +21,7 @@ CardKey = tuple[int, int]
 # The columns that `build_histories` takes, from answers joined to their marks and from events.
 ANSWER_COLUMNS = (
     *("learner", "question", "answered_at", "pk", "study_date"),
-    *("marks__correct", "marks__rating", "hints_used", "saw_solution"),
+    *("marks__correct", "marks__rating", "hints_used", "saw_solution", "practice"),
 )
 EVENT_COLUMNS = ("learner", "question", "kind", "happened_at", "study_date", "detail")
 
@@ -49,8 +49,11 @@ def build_histories(
         elif kind in (Event.Kind.SUSPEND, Event.Kind.RESUME):
             history.suspended = kind == Event.Kind.SUSPEND
     with_latest_marks = {row[3]: row for row in answers}.values()
-    for learner, question, at, pk, day, correct, rating, hints, solution in with_latest_marks:
+    for learner, question, at, pk, day, correct, rating, *declared in with_latest_marks:
+        hints, solution, practice = declared
         history = histories[learner, question]
+        if practice:
+            history.in_practice.add(pk)
         answer = PastAnswer(at, pk, day, correct, rating and Rating(rating), hints, solution)
         help_seen = history.help_by_date.get(day)
         history.answers.append(help_seen.add_to(answer) if help_seen else answer)

@@ -134,6 +134,7 @@ class Answer(models.Model):
     response = models.JSONField()
     hints_used = models.PositiveSmallIntegerField(default=0)
     saw_solution = models.BooleanField(default=False)
+    practice = models.BooleanField(db_default=False, help_text="Extra work, which moves no card.")
     answered_at = models.DateTimeField()
     study_date = models.DateField()
     received_at = models.DateTimeField(db_index=True)
@@ -210,6 +211,7 @@ class Event(models.Model):
     detail = models.JSONField(default=dict)
     happened_at = models.DateTimeField()
     study_date = models.DateField()
+    client_id = models.UUIDField(null=True, help_text="Given in an upload, so a retry is safe.")
 
     class Meta:
         indexes = [
@@ -220,7 +222,12 @@ class Event(models.Model):
             models.CheckConstraint(
                 condition=Q(question__isnull=False) | Q(lesson__isnull=False),
                 name="event_has_a_subject",
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["learner", "client_id"],
+                condition=Q(client_id__isnull=False),
+                name="event_uploaded_once",
+            ),
         ]
 
     def __str__(self) -> str:

@@ -46,7 +46,7 @@ def reveal_solution(
     """Return the solution, drawn beside the given response or else the learner's latest."""
     if learner:
         draft = variant.kind.take_draft(response or {})
-        detail = {"draft": draft} if draft else {}
+        detail = {"variant": variant.name} | ({"draft": draft} if draft else {})
         log_event(learner, Event.Kind.SOLUTION, question_id=variant.question_id, detail=detail)
         if response is None:
             answers = learner.answers.filter(question=variant.question_id, variant=variant.id)

@@ -75,7 +75,7 @@ def _export_answers(answers: QuerySet[Any]) -> Iterator[Row]:
         rows = list(
             page.values(
                 *("id", "response", "hints_used", "saw_solution", "answered_at", "study_date"),
-                *("received_at", "question_id", "variant__name"),
+                *("practice", "received_at", "question_id", "variant__name"),
                 **_QUESTION_NAMES,
                 predicted_chance=F("prediction__probability"),
             )
