@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -55,12 +56,21 @@ def issue_token(learner: Learner, device: str = "") -> str:
 
 
 def find_token(secret: str) -> Token | None:
-    rows = _select_token(digest_secret(secret))
-    if not rows:
-        return None
+    row = select_token(digest_secret(secret)).first()
+    return build_token(row) if row else None
+
+
+def select_token(digest: str, *more_columns: Any) -> QuerySet[Token, tuple[Any, ...]]:
+    """Return the columns that `build_token` takes, and then any that the caller adds."""
+    tokens = Token.objects.filter(digest=digest, learner__is_active=True)
+    learner_columns = (f"learner__{name}" for name in _LEARNER_FIELDS)
+    return tokens.values_list(*_TOKEN_FIELDS, *learner_columns, *more_columns)
+
+
+def build_token(row: Sequence[Any]) -> Token:
     split = len(_TOKEN_FIELDS)
-    token = Token.from_db(DEFAULT_DB_ALIAS, _TOKEN_FIELDS, rows[0][:split])
-    token.learner = Learner.from_db(DEFAULT_DB_ALIAS, _LEARNER_FIELDS, rows[0][split:])
+    token = Token.from_db(DEFAULT_DB_ALIAS, _TOKEN_FIELDS, row[:split])
+    token.learner = Learner.from_db(DEFAULT_DB_ALIAS, _LEARNER_FIELDS, row[split:])
     return token
 
 
@@ -70,12 +80,6 @@ def note_use(token: Token, request: HttpRequest) -> None:
         Token.objects.filter(pk=token.pk).update(last_used_on=today)
         if not token.learner.is_guest:
             remember_address(token.learner, find_client_address(request))
-
-
-@prepared
-def _select_token(digest: str) -> QuerySet[Token, tuple[Any, ...]]:
-    tokens = Token.objects.filter(digest=digest, learner__is_active=True)
-    return tokens.values_list(*_TOKEN_FIELDS, *(f"learner__{name}" for name in _LEARNER_FIELDS))
 
 
 @transaction.atomic

@@ -16,7 +16,7 @@ from quizzes.answering import Submission, grade, submit_answer
 from quizzes.grading.results import Verdict
 from quizzes.log import list_marked
 from quizzes.revealing import reveal_hint, reveal_solution
-from quizzes.variants import find_variant
+from quizzes.variants import find_variant_for
 
 
 class ShownSerializer(Serializer):
@@ -131,7 +131,7 @@ class AnswersView(LearnerView):
         """The learner's answers with their current marks, newest first."""
         answers = self.learner.answers.select_related("variant", "question__lesson")
         if code := self.read_query(LogQuerySerializer).get("lesson"):
-            _, revision = find_public_lesson(code, field="lesson")
+            _, revision = find_public_lesson(code, self.learner, field="lesson")
             answers = answers.filter(question__slots__lesson_revision=revision)
         return respond_with_page(
             request, LoggedAnswerSerializer, answers, "-answered_at", list_marked
@@ -143,7 +143,8 @@ class GradeView(OpenView):
     def post(self, request: Request) -> HttpResponse:
         """Mark an answer and store nothing."""
         body = self.read_body(GradeSerializer)
-        receipt = grade(body["question"], body["variant"], body["response"])
+        variant = find_variant_for(self.learner, body["question"], body["variant"])
+        receipt = grade(variant, body["response"])
         return respond(write(MarkSerializer, receipt))
 
 
@@ -152,7 +153,7 @@ class RevealView(OpenView):
     def post(self, request: Request) -> Response:
         """Get a hint or the solution. With a token, Review takes it into account."""
         body = self.read_body(RevealSerializer)
-        variant = find_variant(body["question"], body["variant"])
+        variant = find_variant_for(self.learner, body["question"], body["variant"])
         if body["what"] == "hint":
             revealed = reveal_hint(variant, self.learner, body.get("index"))
         else:

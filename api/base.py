@@ -19,6 +19,7 @@ from accounts.addresses import find_client_address
 from accounts.limits import Rate, count_shared, refund_shared
 from accounts.models import Learner
 from api.budgets import Meter
+from api.files import offer_files_cookie
 from api.lanes import Lane, choose_lane
 from api.parsers import check_storable
 
@@ -55,6 +56,11 @@ class View(APIView):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         response: Any = super().dispatch(request, *args, **kwargs)
+        if any(
+            getattr(item, "sees_restricted_course", False)
+            for item in self.request.authenticators or ()
+        ):
+            offer_files_cookie(request, response, self.request.auth)  # type: ignore[arg-type]
         if isinstance(response, Response):
             response.render()
             vars(response)["renderer_context"].clear()

@@ -20,11 +20,12 @@ from api.base import OpenView, Serializer
 from api.courses import CourseSerializer
 from api.lessons import LessonSerializer, Page
 from api.questions import OptionSerializer, QuestionSerializer
-from courses.catalogue import LessonLink, list_entries
+from courses.catalogue import LessonLink, list_entries_outside
 from courses.content_version import cached_until_content_changes
 from courses.graph import natural_key
-from courses.outlines import Outline, find_public_course, outline_courses
-from quizzes.lessons import assemble_bodies
+from courses.outlines import Outline, find_course_outside, outline_courses
+from courses.visibility import list_hidden_courses
+from quizzes.lessons import assemble_bodies, list_related_courses
 from quizzes.variants import Shown
 from review.progress.locks import list_closed
 
@@ -55,7 +56,8 @@ class BundleView(OpenView):
     @extend_schema(responses={200: BundleSerializer, 304: None})
     def get(self, request: Request, code: str) -> HttpResponseBase:
         """A course with its lessons and hints. Send its ETag as If-None-Match to spot changes."""
-        bundle = _build_bundle(code)
+        hidden = list_hidden_courses(self.learner)
+        bundle = _build_bundle(code, hidden and hidden & list_related_courses(code))
         closed = list_closed(self.learner)
         spans = [span for lesson, span in bundle.lessons.items() if lesson not in closed]
         digests = b"".join(span.digest for span in (bundle.head, *spans))
@@ -76,7 +78,7 @@ class _Span:
 class _Bundle:
     """A course's JSON in a temporary file. Each lesson's place is kept, so any can be left out."""
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: Outline, hidden: frozenset[str]) -> None:
         self._file = SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._lock = threading.Lock()
@@ -85,7 +87,7 @@ class _Bundle:
         writer = BundledLessonSerializer()
         self.lessons = {
             page.lesson.code: self._append(JSONRenderer().render(writer.to_representation(page)))
-            for page in _read_pages(outline)
+            for page in _read_pages(outline, hidden)
         }
 
     def read(self, lessons: Sequence[_Span]) -> Iterator[bytes]:
@@ -106,9 +108,9 @@ class _Bundle:
 
 
 @cached_until_content_changes(_COURSES_KEPT)
-def _build_bundle(code: str) -> _Bundle:
-    (outline,) = outline_courses([find_public_course(code)])
-    return _Bundle(outline)
+def _build_bundle(code: str, hidden: frozenset[str]) -> _Bundle:
+    (outline,) = outline_courses([find_course_outside(hidden, code)], hidden)
+    return _Bundle(outline, hidden)
 
 
 def _respond(bundle: _Bundle, lessons: Sequence[_Span]) -> HttpResponseBase:
@@ -117,9 +119,9 @@ def _respond(bundle: _Bundle, lessons: Sequence[_Span]) -> HttpResponseBase:
     return kind(bundle.read(lessons), content_type="application/json")
 
 
-def _read_pages(outline: Outline) -> Iterator[Page]:
+def _read_pages(outline: Outline, hidden: frozenset[str]) -> Iterator[Page]:
     unlocks: dict[str, list[LessonLink]] = defaultdict(list)
-    for entry in sorted(list_entries(), key=lambda entry: natural_key(entry.code)):
+    for entry in sorted(list_entries_outside(hidden), key=lambda entry: natural_key(entry.code)):
         for link in entry.prerequisites:
             unlocks[link.code].append(LessonLink(entry.code, entry.title))
     # Through the course, so that its lessons share one copy of it.
@@ -128,6 +130,7 @@ def _read_pages(outline: Outline) -> Iterator[Page]:
         entries = outline.lessons[start : start + _LESSONS_AT_ONCE]
         lessons = rows.in_bulk([entry.id for entry in entries])
         entries = [entry for entry in entries if entry.id in lessons]
-        bodies = assemble_bodies([live for entry in entries if (live := lessons[entry.id].live)])
+        revisions = [live for entry in entries if (live := lessons[entry.id].live)]
+        bodies = assemble_bodies(revisions, hidden)
         for entry, body in zip(entries, bodies, strict=True):
             yield Page(lessons[entry.id], list(entry.prerequisites), unlocks[entry.code], body)

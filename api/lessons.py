@@ -11,9 +11,10 @@ from rest_framework.response import Response
 from api.base import LearnerView, OpenView, Serializer
 from api.fields import MomentField
 from api.questions import LessonLinkSerializer, QuestionSerializer
-from courses.catalogue import LessonLink, find_public_lesson, list_neighbours
+from courses.catalogue import LessonLink, find_lesson_outside, find_public_lesson, list_neighbours
 from courses.content_version import cached_until_content_changes
 from courses.models import Course, Lesson
+from courses.visibility import list_hidden_courses
 from quizzes.events import log_event
 from quizzes.lessons import LessonBody, assemble_bodies
 from quizzes.models import Event
@@ -89,17 +90,39 @@ class LessonView(OpenView):
     @extend_schema(responses=LessonSerializer)
     def get(self, request: Request, code: str) -> HttpResponse:
         """A lesson with its questions, and never their keys or solutions."""
-        course, body = _write_lesson(code)
-        check_open(course, code, self.learner)
-        return HttpResponse(body, content_type="application/json")
+        written = _write_lesson(code, frozenset())
+        courses = written.courses_to_check
+        if hidden := courses and courses & list_hidden_courses(self.learner):
+            written = _write_lesson(code, hidden)
+        check_open(written.course, code, self.learner)
+        response = HttpResponse(written.body, content_type="application/json")
+        response["Cache-Control"] = "private, no-cache"
+        return response
+
+
+@dataclass(frozen=True)
+class _WrittenLesson:
+    course: Course
+    # Those that it shows something of, and that might be hidden. Usually there is none.
+    courses_to_check: frozenset[str]
+    body: bytes
 
 
 @cached_until_content_changes(100)
-def _write_lesson(code: str) -> tuple[Course, bytes]:
-    lesson, revision = find_public_lesson(code)
-    (body,) = assemble_bodies([revision])
-    page = Page(lesson, *list_neighbours(lesson, revision), body)
-    return lesson.course, JSONRenderer().render(LessonSerializer(page).data)
+def _write_lesson(code: str, hidden: frozenset[str]) -> _WrittenLesson:
+    lesson, revision = find_lesson_outside(hidden, code)
+    (body,) = assemble_bodies([revision], hidden)
+    neighbours, course = list_neighbours(lesson, revision, hidden), lesson.course
+    page = Page(lesson, neighbours.needs, neighbours.unlocks, body)
+    courses = {
+        course.code,
+        *neighbours.courses,
+        *(item.variant.course_code for item in body.questions),
+    }
+    if not (course.classes_only or course.retired):
+        courses.remove(course.code)
+    content = JSONRenderer().render(LessonSerializer(page).data)
+    return _WrittenLesson(course, frozenset(courses), content)
 
 
 class LessonEventsView(LearnerView):
@@ -107,7 +130,7 @@ class LessonEventsView(LearnerView):
     def post(self, request: Request, code: str) -> Response:
         """Note where the learner is in a lesson, that they have read it, or that they know it."""
         body = self.read_body(LessonEventSerializer)
-        lesson, _ = find_public_lesson(code)
+        lesson, _ = find_public_lesson(code, self.learner)
         if body["kind"] == Event.Kind.READ:
             # Reading completes a lesson that has no questions, which would open its lock.
             check_open(lesson.course, code, self.learner)

@@ -7,6 +7,7 @@ from accounts.addresses import find_client_address
 from accounts.limits import Limit, count
 from api.base import OpenView, Serializer
 from api.paging import page_of, respond_with_all
+from courses.visibility import list_hidden_courses
 from quizzes.search.results import search_lessons
 from review.progress.locks import list_closed
 
@@ -30,4 +31,5 @@ class SearchView(OpenView):
         """The lessons that hold every word, best first. Quotation marks ask for a phrase."""
         count(Limit.SEARCHES_BY_ADDRESS, find_client_address(request))
         query = self.read_query(SearchQuerySerializer)["q"]
-        return respond_with_all(HitSerializer, search_lessons(query, list_closed(self.learner)))
+        hits = search_lessons(query, list_closed(self.learner), list_hidden_courses(self.learner))
+        return respond_with_all(HitSerializer, hits)

@@ -18,7 +18,11 @@ from courses.models import Course
 
 def fingerprint_settings(settings: CourseSettings) -> str:
     outside = {item.code: item.title for item in settings.outside}
-    return digest_of(settings.model_dump() | {"outside": outside})[:24]
+    values = settings.model_dump() | {"outside": outside}
+    # Stored fingerprints are older than this setting, so it counts only when it is used.
+    if settings.visibility == "everyone":
+        del values["visibility"]
+    return digest_of(values)[:24]
 
 
 def list_fingerprints(course: Course) -> set[str]:

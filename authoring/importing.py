@@ -119,6 +119,7 @@ def _store_course(course: Course, folder: ParsedCourse, seen: set[str]) -> list[
     course.title, course.summary, course.macros = settings.title, settings.summary, settings.macros
     course.outside = {item.code: item.title for item in settings.outside}
     course.binding_locks = settings.locks == "binding"
+    course.classes_only = settings.visibility == "classes"
     course.source, course.imported_fingerprints, course.staged = folder.source, sorted(seen), False
     course.save()
     store_modules(course, settings.modules)

@@ -20,6 +20,7 @@ def read_settings(course: Course) -> CourseSettings:
         modules=tuple(Named(code=item.code, title=item.title) for item in course.modules.all()),
         outside=tuple(Named(code=code, title=course.outside[code]) for code in outside),
         locks="binding" if course.binding_locks else "advisory",
+        visibility="classes" if course.classes_only else "everyone",
     )
 
 

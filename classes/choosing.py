@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from common.refusal import Refusal
 from courses.models import PUBLIC_STATUSES, Course, Lesson
 from quizzes.grading.kinds.registry import KINDS
-from quizzes.models import Placement, Question
+from quizzes.models import Question, Slot
 
 MOST_QUESTIONS = 100
 
@@ -68,10 +68,10 @@ def _list_in_lessons(course: Course, codes: Sequence[str]) -> list[Question]:
         message = f"{course.code} has no lesson “{unknown}” that learners can open."
         raise Refusal("invalid", message, field="lessons")
     order = {revisions[code]: position for position, code in enumerate(dict.fromkeys(codes))}
-    placements = Placement.objects.filter(
+    slots = Slot.objects.filter(
         lesson_revision__in=order, question__live__isnull=False, question__course=course
     ).select_related("question__live", "question__lesson")
-    in_order = sorted(placements, key=lambda item: (order[item.lesson_revision_id], item.position))
+    in_order = sorted(slots, key=lambda item: (order[item.lesson_revision_id], item.position))
     return list(dict.fromkeys(item.question for item in in_order))
 
 

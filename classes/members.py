@@ -1,6 +1,7 @@
 """Who is in a class, and in which role. A member's role is all that gives them rights in it."""
 
 from http import HTTPStatus
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -27,6 +28,11 @@ def select_students(classroom: Classroom) -> QuerySet[Member]:
 
 def select_teachers(classroom: Classroom) -> QuerySet[Member]:
     return select_members().filter(classroom=classroom, role=Role.TEACHER)
+
+
+def select_places_in_course(learner_id: Any, course_id: Any) -> QuerySet[Member]:
+    """A place in any of its classes opens a restricted course, even once the class is archived."""
+    return select_members().filter(learner=learner_id, classroom__course=course_id)
 
 
 def may_make_classes(learner: Learner) -> bool:

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 
 from django.db.models import Q
 
+from accounts.models import Learner
 from common.refusal import Refusal
 from courses.content_version import cached_until_content_changes
 from courses.graph import natural_key
 from courses.models import PUBLIC_STATUSES, Lesson, LessonRevision, Prerequisite
+from courses.visibility import list_hidden_courses
 
 
 @dataclass(frozen=True)
@@ -37,19 +39,49 @@ class Entry:
     prerequisites: tuple[LessonLink, ...]
 
 
-def find_public_lesson(code: str, field: str = "code") -> tuple[Lesson, LessonRevision]:
+def find_public_lesson(
+    code: str, learner: Learner | None, field: str = "code"
+) -> tuple[Lesson, LessonRevision]:
+    return find_lesson_outside(list_hidden_courses(learner), code, field)
+
+
+def find_lesson_outside(
+    hidden: frozenset[str], code: str, field: str = "code"
+) -> tuple[Lesson, LessonRevision]:
+    """A hidden course's lesson gets the same refusal as one that doesn't exist."""
     lessons = Lesson.objects.public().select_related("live", "course", "module")
     lesson = lessons.filter(code=code).first()
-    if lesson is None or lesson.live is None:
+    if lesson is None or lesson.live is None or lesson.course.code in hidden:
         raise Refusal(
             "not_found", "No lesson has this code.", field=field, status=HTTPStatus.NOT_FOUND
         )
     return lesson, lesson.live
 
 
+def list_visible_entries(learner: Learner | None) -> Sequence[Entry]:
+    return list_entries_outside(list_hidden_courses(learner))
+
+
+def list_entries_outside(hidden: frozenset[str]) -> Sequence[Entry]:
+    """Return `list_entries` as if the hidden courses didn't exist, even as prerequisites."""
+    return _list_entries_outside(hidden) if hidden else list_entries()
+
+
+@cached_until_content_changes(50)
+def _list_entries_outside(hidden: frozenset[str]) -> Sequence[Entry]:
+    entries = list_entries()
+    codes = {entry.code for entry in entries if entry.course in hidden}
+
+    def drop_links(entry: Entry) -> Entry:
+        links = tuple(link for link in entry.prerequisites if link.code not in codes)
+        return entry if links == entry.prerequisites else replace(entry, prerequisites=links)
+
+    return [drop_links(entry) for entry in entries if entry.course not in hidden]
+
+
 @cached_until_content_changes(1)
 def list_entries() -> Sequence[Entry]:
-    """Return the public lessons, course by course, in reading order."""
+    """Return the public lessons in reading order, course by course, hidden courses included."""
     lessons = Lesson.objects.public()
     needs: dict[int, list[LessonLink]] = defaultdict(list)
     edges = Prerequisite.objects.filter(lesson__in=lessons, needs__live__status__in=PUBLIC_STATUSES)
@@ -98,25 +130,33 @@ def list_entries() -> Sequence[Entry]:
     ]
 
 
-def list_neighbours(
-    lesson: Lesson, revision: LessonRevision
-) -> tuple[list[LessonLink], list[LessonLink]]:
-    """Return what a lesson needs and what it unlocks."""
+@dataclass(frozen=True)
+class Neighbours:
+    needs: list[LessonLink]
+    unlocks: list[LessonLink]
+    # The codes of the courses that they are in.
+    courses: set[str]
+
+
+def list_neighbours(lesson: Lesson, revision: LessonRevision, hidden: frozenset[str]) -> Neighbours:
     edges = Prerequisite.objects.filter(
         Q(lesson=lesson) | Q(needs=lesson),
         lesson__live__status__in=PUBLIC_STATUSES,
         needs__live__status__in=PUBLIC_STATUSES,
     ).order_by("id")
-    needs, unlocks = [], []
-    for later, later_title, earlier, earlier_title in edges.values_list(
-        "lesson__code", "lesson__live__title", "needs__code", "needs__live__title"
+    found = Neighbours([], [], set())
+    for row in edges.values_list(
+        *("lesson__code", "lesson__live__title", "lesson__course__code"),
+        *("needs__code", "needs__live__title", "needs__course__code"),
     ):
-        if later == lesson.code:
-            needs.append(LessonLink(earlier, earlier_title))
-        else:
-            unlocks.append(LessonLink(later, later_title))
-    unlocks.sort(key=lambda link: natural_key(link.code))
-    return needs + _link_outside(revision.front["outside"]), unlocks
+        is_needed = row[0] == lesson.code
+        code, title, course = row[3:] if is_needed else row[:3]
+        if course not in hidden:
+            (found.needs if is_needed else found.unlocks).append(LessonLink(code, title))
+            found.courses.add(course)
+    found.unlocks.sort(key=lambda link: natural_key(link.code))
+    found.needs.extend(_link_outside(revision.front["outside"]))
+    return found
 
 
 def _link_outside(items: list[dict[str, str]]) -> list[LessonLink]:

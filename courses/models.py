@@ -50,6 +50,14 @@ class Course(Stageable):
     binding_locks = models.BooleanField(
         default=False, help_text="A locked lesson can't be opened. Otherwise locks only advise."
     )
+    classes_only = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="Only staff and the members of its classes can see it.",
+    )
+    retired = models.BooleanField(
+        default=False, db_default=False, help_text="Learners no longer see it. Their history stays."
+    )
     source = models.TextField(blank=True, help_text="Its course.yaml, as last imported.")
     imported_fingerprints = models.JSONField(
         default=list, blank=True, help_text="Hashes of what came from a folder, not the admin."

@@ -65,7 +65,7 @@ def find_earlier_copy(sent: Message, learner: Learner | None) -> Report | None:
 
 
 def file_report(sent: Message, learner: Learner | None) -> Report:
-    lesson, revision = find_public_lesson(sent.lesson, field="lesson")
+    lesson, revision = find_public_lesson(sent.lesson, learner, field="lesson")
     block = sent.block or ""
     if block and block not in list_block_ids(revision.blocks):
         revision = _find_revision_with(lesson, block)

@@ -21,7 +21,8 @@ from quizzes.grading.results import GRADER_VERSION, AskAgain, Malformed, Marking
 from quizzes.log import note_unscheduled
 from quizzes.models import Answer, Mark
 from quizzes.storage_limits import ANSWER_LIMIT
-from quizzes.variants import LoadedVariant, find_variant, load_variants
+from quizzes.variants import LoadedVariant, find_variant_for, load_variants
+from quizzes.withholding import withhold_key
 
 # Stored fingerprints include these fields, whatever their values. Never add to this set.
 _ALWAYS_IN_FINGERPRINT = frozenset(
@@ -84,6 +85,8 @@ class Receipt:
 
 Rejection = Refusal | Malformed | AskAgain
 Outcome = Receipt | Rejection
+# Marks and stores an answer to a homework variant, or raises a Rejection.
+SubmitHomework = Callable[[Learner, Submission, LoadedVariant], Receipt]
 
 
 @dataclass(frozen=True)
@@ -107,14 +110,16 @@ class _NewAnswer:
     receipt: Receipt
 
 
-def grade(question_id: int, variant_name: str, response: dict[str, Any]) -> Receipt:
+def grade(shown: LoadedVariant, response: dict[str, Any]) -> Receipt:
     """Mark a response and store nothing. Raises Refusal, Malformed or AskAgain."""
-    return _mark(question_id, variant_name, response, load_corrections)[1]
+    return _mark(shown, response, load_corrections)[1]
 
 
-def submit_answer(learner: Learner, submission: Submission) -> Receipt:
+def submit_answer(
+    learner: Learner, submission: Submission, submit_homework: SubmitHomework | None = None
+) -> Receipt:
     """Submit one answer, and raise Refusal, Malformed or AskAgain if it isn't kept."""
-    (outcome,) = submit_answers(learner, [submission])
+    (outcome,) = submit_answers(learner, [submission], submit_homework=submit_homework)
     if isinstance(outcome, Receipt):
         return outcome
     raise outcome
@@ -124,30 +129,40 @@ def submit_answers(
     learner: Learner,
     submissions: Sequence[Submission],
     is_time_up: Callable[[], bool] = lambda: False,
+    submit_homework: SubmitHomework | None = None,
 ) -> list[Outcome]:
     """Mark answers and log them in one write, each only once however often it is sent.
 
     `is_time_up` is asked before each marking but the first, so that an upload always gets further.
+    Each answer to homework goes to `submit_homework` instead, and without that is refused.
     """
     answer_ids = [submission.id for submission in submissions]
     # An upload often repeats earlier ones. A single answer is nearly always new, so it saves a
     # query by looking for a stored copy only if it fails.
     is_upload = len(submissions) > 1
     stored = _find_stored(answer_ids) if is_upload else {}
-    if is_upload:
-        load_variants(submission.variant for submission in submissions)
+    variants = load_variants(submission.variant for submission in submissions)
     get_corrections = cache(load_corrections) if is_upload else load_corrections
     new: dict[UUID, _NewAnswer] = {}
     first_positions: dict[UUID, int] = {}
     rejections: dict[int, Rejection] = {}
+    homework = {
+        position: variant
+        for position, submission in enumerate(submissions)
+        if (variant := variants.get(submission.variant)) and variant.is_homework
+    }
+    handed_in: dict[int, Receipt] = {}
     for position, submission in enumerate(submissions):
-        if submission.id in stored or submission.id in new:
+        if position not in homework and (submission.id in stored or submission.id in new):
             continue
         try:
-            if (new or rejections) and is_time_up():
+            if (new or rejections or handed_in) and is_time_up():
                 raise _refuse_for_time()
-            new[submission.id] = _prepare(learner, submission, get_corrections)
-            first_positions[submission.id] = position
+            if submit_homework and position in homework:
+                handed_in[position] = submit_homework(learner, submission, homework[position])
+            else:
+                new[submission.id] = _prepare(learner, submission, get_corrections)
+                first_positions[submission.id] = position
         except (Refusal, Malformed, AskAgain) as error:
             # These hold all that the marking computed: 100 MB for a thousand formulas.
             error.__traceback__ = error.__cause__ = error.__context__ = None
@@ -161,6 +176,8 @@ def submit_answers(
         stored = _find_stored(answer_ids)
 
     def find_outcome(position: int, submission: Submission) -> Outcome:
+        if position in homework:
+            return handed_in.get(position) or rejections[position]
         if mark := stored.get(submission.id):
             return _repeat(mark, learner, submission)
         if position in rejections:
@@ -176,7 +193,28 @@ def submit_answers(
     return [find_outcome(position, submission) for position, submission in enumerate(submissions)]
 
 
+def find_repeat(learner: Learner, submission: Submission) -> Receipt | None:
+    """Return the receipt of an answer that is stored already. Refuses another's id."""
+    mark = _find_stored([submission.id]).get(submission.id)
+    outcome = _repeat(mark, learner, submission) if mark else None
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
+def store_answer(
+    learner: Learner, submission: Submission, receipt: Receipt, mark: NewMark, **witnessed: Any
+) -> None:
+    """Log an answer that the caller has marked. `witnessed` replaces the columns that it names."""
+    row = {**_write_row(learner, submission, receipt), **witnessed}
+    if _store(learner, {submission.id: _NewAnswer(row, mark, receipt)}):
+        raise _refuse_reused_id()
+
+
 def build_mark(variant: LoadedVariant, marking: Marking) -> NewMark:
+    if variant.is_homework:
+        # Done here, so that neither an answer nor a regrade can put the key in the student's log.
+        marking = withhold_key(variant, marking)
     return NewMark(
         revision_id=variant.revision_id,
         correct=marking.correct,
@@ -188,13 +226,11 @@ def build_mark(variant: LoadedVariant, marking: Marking) -> NewMark:
 
 
 def _mark(
-    question_id: int,
-    variant_name: str,
+    shown: LoadedVariant,
     response: dict[str, Any],
     get_corrections: Callable[[], Corrections],
     answer_id: UUID | None = None,
 ) -> tuple[NewMark, Receipt]:
-    shown = find_variant(question_id, variant_name)
     # What is marked is what gets stored, so that a regrade reads the very same response.
     response = shown.kind.check_response(response)
     variant, marking = mark_at_best(shown, response, get_corrections)
@@ -205,12 +241,15 @@ def _mark(
 def _prepare(
     learner: Learner, submission: Submission, get_corrections: Callable[[], Corrections]
 ) -> _NewAnswer:
-    mark, receipt = _mark(
-        submission.question, submission.variant, submission.response, get_corrections, submission.id
-    )
+    shown = find_variant_for(learner, submission.question, submission.variant)
+    mark, receipt = _mark(shown, submission.response, get_corrections, submission.id)
+    return _NewAnswer(_write_row(learner, submission, receipt), mark, receipt)
+
+
+def _write_row(learner: Learner, submission: Submission, receipt: Receipt) -> Row:
     now = timezone.now()
     answered_at = min(submission.answered_at or now, now)
-    row = {
+    return {
         "id": submission.id,
         "learner_id": learner.pk,
         "question_id": receipt.variant.question_id,
@@ -224,7 +263,6 @@ def _prepare(
         "received_at": now,
         "fingerprint": submission.fingerprint(),
     }
-    return _NewAnswer(row, mark, receipt)
 
 
 def _store(learner: Learner, new: Mapping[UUID, _NewAnswer]) -> dict[UUID, Mark]:
@@ -273,7 +311,7 @@ def _repeat(mark: Mark, learner: Learner, submission: Submission) -> Outcome:
     stored = mark.answer
     if stored.learner_id != learner.pk or stored.fingerprint != submission.fingerprint():
         return _refuse_reused_id()
-    variant = find_variant(submission.question, submission.variant).under(mark.revision)
+    variant = load_variants([submission.variant])[submission.variant].under(mark.revision)
     return Receipt(
         stored.pk, mark.correct, mark.score, mark.parts, variant, stored.response, is_new=False
     )

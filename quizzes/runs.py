@@ -6,6 +6,7 @@ from http import HTTPStatus
 
 from accounts.models import Learner
 from common.refusal import Refusal
+from courses.visibility import is_shut_out
 from quizzes.grading.responses import Response
 from quizzes.log import list_marked
 from quizzes.variants import LoadedVariant, show_questions
@@ -24,7 +25,7 @@ class RunSoFar:
 def resume_run(learner: Learner, question_id: int) -> RunSoFar:
     shown = show_questions([question_id]).get(question_id)
     run = shown.variant.kind.resume(_read_answers(learner, shown.variant)) if shown else None
-    if shown is None or run is None:
+    if shown is None or run is None or is_shut_out(learner, shown.variant.course_code):
         raise Refusal(
             "not_found",
             "No descent question has this id.",

@@ -10,10 +10,12 @@ from typing import Any, Protocol
 from django.db.models import BigIntegerField, ExpressionWrapper, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Cast
 
+from accounts.models import Learner
 from common.prepared import prepared
 from common.refusal import Refusal
 from courses.catalogue import LessonLink
 from courses.content_version import cached_until_content_changes
+from courses.visibility import is_shut_out
 from quizzes.grading.carrying import carry_numbers
 from quizzes.grading.kinds.base import Kind
 from quizzes.grading.kinds.registry import KINDS
@@ -45,6 +47,15 @@ class LoadedVariant(PosedVariant):
         self.key = variant.revision.question.key
         self._rekeyed: dict[int, LoadedVariant] = {}
 
+    @property
+    def is_homework(self) -> bool:
+        return self.number is None
+
+    @property
+    def course_code(self) -> str:
+        """Only for a variant that came from `load_variants`."""
+        return str(vars(self._row)["course_code"])
+
     def under(self, revision: QuestionRevision) -> "LoadedVariant":
         """Return this variant's numbers, to be marked against another revision's key."""
         if revision.pk == self.revision_id:
@@ -55,7 +66,7 @@ class LoadedVariant(PosedVariant):
 
     @property
     def marking_kind(self) -> Kind:
-        return _load_marking_kind(self) if self.number else self.kind
+        return self.kind if self.number == 0 else _load_marking_kind(self)
 
     def mark(self, response: CheckedResponse) -> Marking:
         """Raises Malformed or AskAgain."""
@@ -102,11 +113,12 @@ _loaded: dict[str, LoadedVariant] = {}
 
 
 def load_variants(names: Iterable[str]) -> dict[str, LoadedVariant]:
-    """Return those of the named variants that learners may see."""
+    """Return those of the named variants that are released, whoever they are for."""
     wanted = {name: _loaded.get(name) for name in names}
     found = {name: variant for name, variant in wanted.items() if variant}
     if missing := wanted.keys() - found.keys():
         rows = Variant.objects.filter(name__in=missing, revision__released=True)
+        rows = rows.annotate(course_code=F("revision__question__course__code"))
         fresh = {row.name: LoadedVariant(row) for row in rows.select_related("revision__question")}
         if len(_loaded) > _MOST_CACHED_VARIANTS:
             _make_room()
@@ -117,15 +129,29 @@ def load_variants(names: Iterable[str]) -> dict[str, LoadedVariant]:
 
 def _make_room() -> None:
     """Every reader of a lesson needs its first numbers. Few need any one other draw."""
-    firsts = {name: variant for name, variant in _loaded.copy().items() if not variant.number}
+    firsts = {name: variant for name, variant in _loaded.copy().items() if variant.number == 0}
     _loaded.clear()
     if 2 * len(firsts) <= _MOST_CACHED_VARIANTS:
         _loaded.update(firsts)
 
 
+def find_variant_for(learner: Learner | None, question_id: int, name: str) -> LoadedVariant:
+    """Return a variant that this learner, or a visitor, may use in self-study."""
+    variant = find_variant(question_id, name)
+    if is_shut_out(learner, variant.course_code):
+        raise Refusal(
+            "not_found", "No question has this id.", field="question", status=HTTPStatus.NOT_FOUND
+        )
+    return variant
+
+
 def find_variant(question_id: int, name: str) -> LoadedVariant:
+    """Refuses homework, which only the package that knows its rules may mark or reveal."""
     variant = load_variants([name]).get(name)
     if variant is not None and variant.question_id == question_id:
+        if variant.is_homework:
+            message = "This is homework. Only its student can answer it, in its assignment."
+            raise Refusal("homework", message, field="variant", status=HTTPStatus.FORBIDDEN)
         return variant
     if Question.objects.filter(pk=question_id, revisions__released=True).exists():
         at_fault, message = "variant", "This question has no such variant. Fetch the lesson again."
@@ -236,7 +262,7 @@ def _get_live() -> _Live:
 
 
 def _load_pools(question_ids: Iterable[int]) -> dict[int, _Pool]:
-    variants = Variant.objects.filter(revision=OuterRef("live"))
+    variants = Variant.objects.filter(revision=OuterRef("live"), number__isnull=False)
     rows = (
         Question.objects.filter(pk__in=question_ids, live__isnull=False)
         .annotate(

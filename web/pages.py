@@ -15,8 +15,9 @@ from django.views.decorators.vary import vary_on_headers
 
 from api.guest_cookie import GUEST_COOKIE
 from api.lessons import LessonView
-from courses.catalogue import find_public_lesson
+from courses.catalogue import find_lesson_outside
 from courses.outlines import outline_courses, select_public_courses
+from courses.visibility import list_hidden_courses
 from feedback.models import Report
 from quizzes.lessons import Block
 from review.reminders import unsubscribe
@@ -40,7 +41,8 @@ _call_lesson = LessonView.as_view()
 @gzip_page
 def show_home(request: HttpRequest) -> HttpResponse:
     courses = []
-    for outline in outline_courses(list(select_public_courses().order_by("code"))):
+    hidden = list_hidden_courses(None)
+    for outline in outline_courses(list(select_public_courses(hidden).order_by("code")), hidden):
         titles = {module.code: module.title for module in outline.modules}
         groups = groupby(outline.lessons, lambda entry: entry.module or "")
         modules = [(titles.get(code), list(lessons)) for code, lessons in groups]
@@ -52,12 +54,12 @@ def show_home(request: HttpRequest) -> HttpResponse:
 @gzip_page
 @vary_on_headers("Authorization")
 def show_lesson(request: HttpRequest, code: str) -> HttpResponse:
-    """Show what the API sends. For a locked lesson, the script asks again with the token."""
+    """Show what the API sends. For a locked or hidden one, the script asks again with the token."""
     reply = _call_lesson(request, code=code)
     lesson = json.loads(reply.content) if reply.status_code == HTTPStatus.OK else reply.data
     if reply.status_code not in (HTTPStatus.OK, HTTPStatus.FORBIDDEN):
         return _render(request, "missing", {"detail": _explain(lesson)}, reply.status_code)
-    row, revision = find_public_lesson(code)
+    row, revision = find_lesson_outside(frozenset(), code)
     if reply.status_code == HTTPStatus.FORBIDDEN:
         context = {"code": code, "title": revision.title, "missing": lesson["missing"]}
         return _render(request, "locked", context, reply.status_code)
@@ -77,7 +79,10 @@ def show_lesson(request: HttpRequest, code: str) -> HttpResponse:
             ],
         },
     }
-    return _render(request, "lesson", context)
+    page = _render(request, "lesson", context)
+    # The lesson's figures may need the cookie that the API set.
+    page.cookies.update(reply.cookies)
+    return page
 
 
 @require_safe

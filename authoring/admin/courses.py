@@ -49,7 +49,8 @@ class CourseAdmin(SentOnceAdmin[Course]):
     def get_fields(self, request: HttpRequest, obj: Course | None = None) -> list[Any]:
         is_read_only = obj and not self.has_change_permission(request)
         modules = "its_modules" if is_read_only else "module_list"
-        return ["code", "title", "summary", "binding_locks", modules, "macros", "outside"]
+        access = "binding_locks", "classes_only"
+        return ["code", "title", "summary", *access, modules, "macros", "outside"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Course | None = None) -> list[str]:
         return ["code"] if obj else []

@@ -84,6 +84,11 @@ class FirstTries:
 
 
 def _number_data(variant_id: int) -> int:
-    """Return 0 for the author's data. A variant that only shuffles choices has those too."""
+    """Return 0 for the author's data. A variant that only shuffles choices has those too.
+
+    Students' own numbers in homework all count as one more set, -1.
+    """
     variant = Variant.objects.only("number", "changes").get(pk=variant_id)
-    return variant.number if variant.changes else 0
+    if not variant.changes:
+        return 0
+    return -1 if variant.number is None else variant.number

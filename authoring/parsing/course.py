@@ -24,6 +24,7 @@ class CourseSettings(Named):
     modules: tuple[Named, ...] = ()
     outside: tuple[Named, ...] = ()
     locks: Literal["advisory", "binding"] = "advisory"
+    visibility: Literal["everyone", "classes"] = "everyone"
 
     @field_validator("macros")
     @classmethod

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from accounts.services import lock_learners
 from common.inserting import Rows, insert
-from quizzes.log import note_unscheduled
+from quizzes.log import marks_replaced, note_unscheduled
 from quizzes.models import Mark
 from quizzes.regrading.remarking import Change, select_standing_marks
 
@@ -31,4 +31,5 @@ def store_changes(changes: Sequence[Change]) -> list[Change]:
     marks = [vars(item.mark) | {"answer_id": item.answer_id, "created_at": now} for item in kept]
     cards = {(item.learner_id, item.question_id) for item in kept}
     insert(Rows(Mark, marks), note_unscheduled(cards))
+    marks_replaced.send(Mark, answer_ids=[item.answer_id for item in kept])
     return kept

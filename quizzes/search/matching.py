@@ -11,6 +11,7 @@ from courses.models import PUBLIC_STATUSES
 class Match:
     revision_id: int
     code: str
+    course: str
     title: str
     key_terms: str
     bold_terms: str
@@ -20,9 +21,11 @@ class Match:
 
 
 _SELECT = """
-    SELECT d.revision_id, l.code, d.title, d.key_terms, d.bold_terms, d.headings, {relevance}
+    SELECT d.revision_id, l.code, c.code, d.title, d.key_terms, d.bold_terms, d.headings,
+        {relevance}
     FROM {source}
     JOIN courses_lesson l ON l.live_id = d.revision_id
+    JOIN courses_course c ON c.id = l.course_id
     JOIN courses_lessonrevision r ON r.id = d.revision_id
     WHERE {match} AND r.status IN (%s, %s)
 """

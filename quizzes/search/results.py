@@ -27,7 +27,9 @@ class Hit:
     snippet: str
 
 
-def search_lessons(text: str, closed: Collection[str] = ()) -> list[Hit]:
+def search_lessons(
+    text: str, closed: Collection[str] = (), hidden_courses: Collection[str] = ()
+) -> list[Hit]:
     """Return the lessons that hold every word, best first. Of `closed` ones, only titles count."""
     query = read_query(text)
     if not query.phrases:
@@ -39,6 +41,7 @@ def search_lessons(text: str, closed: Collection[str] = ()) -> list[Hit]:
         return [
             match
             for match in find_matches(phrases, prefix)
+            if match.course not in hidden_courses
             if match.code not in closed or all(piece in match.title for piece in wanted)
         ]
 

@@ -1,10 +1,10 @@
 // A lesson behind a binding lock. The server saw no token with the page, so it is asked again.
 
-import { getToken } from "../core/api.js";
 import { el, fill, find } from "../core/dom.js";
 import { isBrowserOnly } from "../core/session.js";
 import { run, startPage } from "../core/site.js";
 import { loadStandings } from "../core/standings.js";
+import { fetchOwnPage } from "../lesson/asking.js";
 import { openLesson } from "../lesson/open.js";
 import { showNeighbours, showPath } from "../lesson/prerequisites.js";
 
@@ -14,10 +14,10 @@ startPage((flushed) => flushed.then(draw));
 document.addEventListener("slopewise:changed", () => notice.isConnected && run(draw));
 
 async function draw() {
-  const [standings, lesson] = await Promise.all([loadStandings(), fetchLesson()]);
+  const [standings, page] = await Promise.all([loadStandings(), fetchOwnPage()]);
   if (!notice.isConnected) return;
-  if (lesson) {
-    notice.replaceWith(lesson);
+  if (page) {
+    notice.replaceWith(find("#page-lesson", page));
     await openLesson()();
     return;
   }
@@ -27,12 +27,4 @@ async function draw() {
     const words = "Work that stays in this browser can’t open the lock. Upload it to go on.";
     fill(find("#page-path"), el("p.banner", words));
   }
-}
-
-async function fetchLesson() {
-  if (!getToken()) return null;
-  const headers = { Authorization: `Bearer ${getToken()}` };
-  const response = await fetch(location.pathname, { headers, cache: "no-store" }).catch(() => null);
-  if (!response?.ok) return null;
-  return find("#page-lesson", new DOMParser().parseFromString(await response.text(), "text/html"));
 }
