@@ -127,5 +127,5 @@ class PathView(LearnerView):
     @extend_schema(responses=PathSerializer)
     def get(self, request: Request, code: str) -> Response:
         """The lessons still needed to reach a goal, in an order that works."""
-        goal, _ = find_public_lesson(code)
+        goal, _ = find_public_lesson(code, self.learner)
         return Response(PathSerializer(find_path(list_standings(self.learner), goal.code)).data)

@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path, re_path
 
+from api.files import for_those_who_may_see
 from api.problems import answer_bad_request, answer_server_error, answer_unknown_path
 from courses.views import serve_download, serve_picture
 
@@ -10,8 +11,11 @@ urlpatterns = [
     path("api/v1/", include("api.urls")),
     re_path(r"^api/", answer_unknown_path),
     path("admin/", admin.site.urls),
-    re_path(r"^figures/(?P<digest>[0-9a-f]{64})$", serve_picture),
-    re_path(r"^downloads/(?P<digest>[0-9a-f]{64})/(?P<name>[^/]+)$", serve_download),
+    re_path(r"^figures/(?P<digest>[0-9a-f]{64})$", for_those_who_may_see(serve_picture)),
+    re_path(
+        r"^downloads/(?P<digest>[0-9a-f]{64})/(?P<name>[^/]+)$",
+        for_those_who_may_see(serve_download),
+    ),
     path("", include("web.urls")),
 ]
 

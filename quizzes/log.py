@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db.models import OuterRef, QuerySet, Subquery, TextField, UUIDField, Value
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast, Replace
+from django.dispatch import Signal
 
 from common.inserting import Rows
 from quizzes.grading.results import Rating
@@ -17,6 +18,9 @@ from quizzes.models import Answer, Event, Mark, Unscheduled
 
 # A learner's id and a question's.
 CardKey = tuple[int, int]
+
+# Sent with `answer_ids`, in the transaction in which a regrade gives those answers new marks.
+marks_replaced = Signal()
 
 # The columns that `build_histories` takes, from answers joined to their marks and from events.
 ANSWER_COLUMNS = (

@@ -81,10 +81,13 @@ def name_variant() -> str:
 
 
 class Variant(models.Model):
-    """One set of numbers for a revision. Number 0 is the author's own."""
+    """One set of numbers for a revision. Number 0 is the author's own.
+
+    One with no number is a student's homework. It is in no pool, and self-study refuses it.
+    """
 
     revision = models.ForeignKey(QuestionRevision, models.PROTECT, related_name="variants")
-    number = models.PositiveSmallIntegerField()
+    number = models.PositiveSmallIntegerField(null=True)
     name = models.CharField(max_length=32, unique=True, default=name_variant)
     changes = models.JSONField(help_text="The settings that differ from the revision's.")
 
