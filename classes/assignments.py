@@ -9,7 +9,7 @@ from django.db import transaction
 
 from classes.choosing import QuestionName, check_size, choose_questions, is_marked_by_hand
 from classes.classrooms import check_not_archived, lock_class
-from classes.models import AssignedQuestion, Assignment, Classroom, Override, Try
+from classes.models import AssignedQuestion, Assignment, Classroom, Override, Role, Try
 from classes.signals import announce_scores
 from common.refusal import Refusal
 from quizzes.models import Question
@@ -39,7 +39,7 @@ def create_assignment(
     """A lesson stands for the questions that it has now. Those added to it later aren't set."""
     assignment = Assignment(classroom=classroom, lessons=list(dict.fromkeys(lessons)), **settings)
     _check_times(assignment)
-    chosen = choose_questions(classroom.course, lessons, questions).questions
+    chosen = choose_questions(classroom.course, lessons, questions)
     check_size(len(chosen))
     with transaction.atomic():
         lock_class(classroom)
@@ -79,6 +79,7 @@ def delete_assignment(assignment: Assignment, *, with_marks: bool = False) -> No
     """The answers stay in each learner's own log."""
     _lock_assignment(assignment)
     tries = Try.objects.filter(own_variant__assigned__assignment=assignment)
+    tries = tries.filter(own_variant__member__role=Role.STUDENT)
     if not with_marks and (tries.exists() or Override.objects.filter(assignment=assignment)):
         message = "This assignment has marks, which would be deleted with it. Confirm that first."
         raise Refusal("has_marks", message, field="with_marks", status=HTTPStatus.CONFLICT)
@@ -104,7 +105,7 @@ def _choose_again(assignment: Assignment, names: Sequence[QuestionName]) -> list
     rows = AssignedQuestion.objects.filter(assignment=assignment, question__live=None)
     retired = {row.question_id: row.question for row in rows.select_related("question")}
     others = [name for name in names if name not in retired]
-    chosen = choose_questions(assignment.classroom.course, assignment.lessons, others).questions
+    chosen = choose_questions(assignment.classroom.course, assignment.lessons, others)
     chosen += [question for key, question in retired.items() if key in names]
     check_size(len(chosen))
     return chosen
@@ -119,7 +120,7 @@ def _put_questions(assignment: Assignment, questions: Sequence[Question]) -> Non
                 assignment=assignment,
                 question=question,
                 position=position,
-                by_hand=not question.is_retired and is_marked_by_hand(question),
+                by_hand=is_marked_by_hand(question.live),
             )
             for position, question in enumerate(questions)
         ),

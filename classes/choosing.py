@@ -1,12 +1,13 @@
 """Turns a teacher's choice of lessons and questions into the questions that can be set."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
 
 from common.refusal import Refusal
 from courses.models import PUBLIC_STATUSES, Course, Lesson
 from quizzes.grading.kinds.registry import KINDS
-from quizzes.models import Question, Slot
+from quizzes.models import Question, QuestionRevision, Slot
 
 MOST_QUESTIONS = 100
 
@@ -14,24 +15,16 @@ MOST_QUESTIONS = 100
 QuestionName = int | str
 
 
-@dataclass(frozen=True)
-class Choice:
-    questions: list[Question]
-    # The lessons' other questions, which nobody can mark.
-    left_out: list[Question]
-
-
 def choose_questions(
     course: Course, lesson_codes: Sequence[str], names: Sequence[QuestionName]
-) -> Choice:
-    """Return the lessons' questions in reading order, and then the named ones."""
-    in_lessons = _list_in_lessons(course, lesson_codes)
+) -> list[Question]:
+    """Return the lessons' questions that can be set, in reading order, and then the named ones."""
+    in_lessons = [item for item in list_in_lessons(course, lesson_codes) if can_be_set(item.live)]
     named = _find_named(course, names)
-    if unmarkable := next((item for item in named if not can_be_set(item)), None):
-        message = f"“{unmarkable.key}” can't be set. {explain_left_out(unmarkable)}"
+    if unmarkable := next((item for item in named if not can_be_set(item.live)), None):
+        message = f"“{unmarkable.key}” can't be set. {explain_left_out(unmarkable.live)}"
         raise Refusal("invalid", message, field="questions")
-    questions = list(dict.fromkeys([*filter(can_be_set, in_lessons), *named]))
-    return Choice(questions, [item for item in in_lessons if not can_be_set(item)])
+    return list(dict.fromkeys([*in_lessons, *named]))
 
 
 def check_size(count: int) -> None:
@@ -43,30 +36,34 @@ def check_size(count: int) -> None:
         raise Refusal("invalid", message, field="lessons")
 
 
-def can_be_set(question: Question) -> bool:
-    assert question.live is not None
-    kind = KINDS[question.live.kind]
-    return kind.makes_card and (not kind.self_rated or is_marked_by_hand(question))
+def can_be_set(revision: QuestionRevision | None) -> bool:
+    if revision is None:
+        return False
+    kind = KINDS[revision.kind]
+    return kind.makes_card and (not kind.self_rated or is_marked_by_hand(revision))
 
 
-def is_marked_by_hand(question: Question) -> bool:
-    assert question.live is not None
-    return "essay" in KINDS[question.live.kind].inputs
+def is_marked_by_hand(revision: QuestionRevision | None) -> bool:
+    return revision is not None and "essay" in KINDS[revision.kind].inputs
 
 
-def explain_left_out(question: Question) -> str:
-    assert question.live is not None
-    if KINDS[question.live.kind].self_rated:
+def explain_left_out(revision: QuestionRevision | None) -> str:
+    if revision and KINDS[revision.kind].self_rated:
         return "Learners rate it themselves, and a self-rating earns no credit."
     return "It shows each step's answer as it goes, so it is for practice only."
 
 
-def _list_in_lessons(course: Course, codes: Sequence[str]) -> list[Question]:
+def select_live_questions(course: Course) -> QuerySet[Question]:
+    live = course.questions.filter(live__isnull=False, lesson__live__status__in=PUBLIC_STATUSES)
+    return live.select_related("live", "lesson")
+
+
+def list_in_lessons(course: Course, codes: Sequence[str], field: str = "lessons") -> list[Question]:
     lessons = Lesson.objects.public().filter(course=course, code__in=codes)
     revisions = dict(lessons.values_list("code", "live"))
     if unknown := next((code for code in codes if code not in revisions), None):
         message = f"{course.code} has no lesson “{unknown}” that learners can open."
-        raise Refusal("invalid", message, field="lessons")
+        raise Refusal("invalid", message, field=field)
     order = {revisions[code]: position for position, code in enumerate(dict.fromkeys(codes))}
     slots = Slot.objects.filter(
         lesson_revision__in=order, question__live__isnull=False, question__course=course
@@ -76,13 +73,10 @@ def _list_in_lessons(course: Course, codes: Sequence[str]) -> list[Question]:
 
 
 def _find_named(course: Course, names: Sequence[QuestionName]) -> list[Question]:
-    live = course.questions.filter(live__isnull=False, lesson__live__status__in=PUBLIC_STATUSES)
     keys = [name.rpartition("#")[2] for name in names if isinstance(name, str)]
     ids = [name for name in names if isinstance(name, int)]
     found: dict[QuestionName, Question] = {}
-    for item in (live.filter(pk__in=ids) | live.filter(key__in=keys)).select_related(
-        "live", "lesson"
-    ):
+    for item in select_live_questions(course).filter(Q(pk__in=ids) | Q(key__in=keys)):
         found |= dict.fromkeys([item.pk, item.key, f"{item.lesson.code}#{item.key}"], item)
     for name in names:
         if name not in found:

@@ -6,7 +6,7 @@ from http import HTTPStatus
 from django.db import transaction
 from django.utils import timezone
 
-from classes.models import Classroom, Try
+from classes.models import Classroom, Role, Try
 from common.refusal import Refusal
 from courses.models import Course
 
@@ -54,7 +54,8 @@ def replace_join_code(classroom: Classroom, *, joinable: bool = True) -> None:
 @transaction.atomic
 def delete_class(classroom: Classroom) -> None:
     lock_class(classroom)
-    if Try.objects.filter(own_variant__member__classroom=classroom).exists():
+    students = classroom.members.filter(role=Role.STUDENT)
+    if Try.objects.filter(own_variant__member__in=students).exists():
         message = "Homework has been answered in this class. Archive it, which keeps the marks."
         raise Refusal("has_marks", message, status=HTTPStatus.CONFLICT)
     classroom.delete()

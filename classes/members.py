@@ -15,6 +15,8 @@ from common.refusal import Refusal
 
 MOST_MEMBERS = 2000
 MOST_CLASSES = 500
+# Those who were removed still take up room.
+_MOST_SEATS = 5 * MOST_MEMBERS
 
 
 def select_members() -> QuerySet[Member]:
@@ -84,6 +86,14 @@ def add_member(
     return member
 
 
+def rename_member(
+    member: Member, name: str | None = None, student_number: str | None = None
+) -> None:
+    member.name = member.name if name is None else name
+    member.student_number = member.student_number if student_number is None else student_number
+    member.save(update_fields=["name", "student_number"])
+
+
 @transaction.atomic
 def remove_member(member: Member) -> None:
     """Their work is kept, and counts again if they come back."""
@@ -96,8 +106,9 @@ def remove_member(member: Member) -> None:
 
 
 def _check_room(classroom: Classroom, learner: Learner) -> None:
-    if select_members().filter(classroom=classroom).count() >= MOST_MEMBERS:
-        message = f"This class is full: it has {MOST_MEMBERS:,} members."
+    members = select_members().filter(classroom=classroom).count()
+    if members >= MOST_MEMBERS or classroom.seats_given >= _MOST_SEATS:
+        message = f"This class is full. A class takes at most {MOST_MEMBERS:,} members."
         raise Refusal("class_full", message, status=HTTPStatus.CONFLICT)
     if select_members().filter(learner=learner).count() >= MOST_CLASSES:
         message = f"One learner can be in at most {MOST_CLASSES} classes. Leave one first."

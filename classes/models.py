@@ -151,7 +151,10 @@ class Draws(models.Model):
 
 
 class OwnVariant(models.Model):
-    """The variant that one member got of an assigned question, and the help given on it."""
+    """The variant that one member got of an assigned question, and the help given on it.
+
+    An edit of the question can also leave one spare. It can still be answered from an open tab.
+    """
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="+")
     assigned = models.ForeignKey(AssignedQuestion, models.CASCADE, related_name="+")

@@ -98,9 +98,6 @@ class Score:
     def to_mark(self) -> int:
         return sum(question.awaits_marking for question in self.questions)
 
-    def find_question(self, assigned_id: int) -> QuestionScore | None:
-        return next((item for item in self.questions if item.assigned.pk == assigned_id), None)
-
 
 def find_score(member_id: int, assignment: Assignment) -> Score:
     return find_scores([member_id], [assignment])[member_id, assignment.pk]

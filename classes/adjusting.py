@@ -1,0 +1,122 @@
+"""What a teacher decides about one student: extensions, overrides and marks given by hand."""
+
+from datetime import datetime
+from http import HTTPStatus
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.services import lock_learners
+from classes.classrooms import check_not_archived
+from classes.marking import mark_by_hand
+from classes.members import find_member
+from classes.models import Assignment, Extension, Member, Override, Try
+from classes.signals import announce_score
+from classes.standing import find_standing
+from common.refusal import Refusal
+from quizzes.answering import build_mark
+from quizzes.log import request_replay
+from quizzes.models import Mark
+from quizzes.variants import load_variants
+
+# Of one student's assignment, or of one answer. Each change is kept.
+MOST_CHANGES = 500
+
+
+@transaction.atomic
+def extend(
+    assignment: Assignment, student: Member, due_at: datetime | None = None, extra_tries: int = 0
+) -> None:
+    """Replace the student's extension, or with neither value take it away.
+
+    It may come after the due time: answers that were late then count as on time.
+    """
+    _lock_student(assignment, student)
+    if due_at and due_at <= assignment.due_at:
+        message = "An extension has to end after the assignment's own due time."
+        raise Refusal("invalid", message, field="due_at")
+    Extension.objects.filter(member=student, assignment=assignment).delete()
+    if due_at or extra_tries:
+        Extension.objects.create(
+            member=student, assignment=assignment, due_at=due_at, extra_tries=extra_tries
+        )
+    announce_score(student, assignment)
+
+
+@transaction.atomic
+def override(
+    teacher: Member,
+    assignment: Assignment,
+    student: Member,
+    *,
+    score: float | None,
+    reason: str,
+    question_id: int | None = None,
+) -> None:
+    """Set the score of one question, or of the whole. None goes back to what was earned."""
+    _lock_student(assignment, student)
+    _check_changes(Override.objects.filter(member=student, assignment=assignment).count())
+    standing = find_standing(student, assignment, question_id) if question_id else None
+    Override.objects.create(
+        member=student,
+        assignment=assignment,
+        assigned=standing.score.assigned if standing else None,
+        score=score,
+        reason=reason,
+        teacher_id=teacher.learner_id,
+        teacher_name=teacher.name,
+    )
+    announce_score(student, assignment)
+
+
+@transaction.atomic
+def mark_explanation(
+    teacher: Member,
+    assignment: Assignment,
+    student: Member,
+    *,
+    answer_id: UUID,
+    score: float,
+    comment: str = "",
+) -> None:
+    """Add a mark to the log, as a regrade would. Lateness and hints then apply as to any other."""
+    _lock_student(assignment, student)
+    tries = Try.objects.filter(
+        own_variant__member=student, own_variant__assigned__assignment=assignment
+    )
+    found = (
+        tries.filter(answer=answer_id)
+        .select_related("answer__variant", "own_variant__assigned")
+        .first()
+    )
+    if found is None:
+        message = "This student has no answer with this id in this assignment."
+        raise Refusal("not_found", message, field="answer", status=HTTPStatus.NOT_FOUND)
+    if not found.own_variant.assigned.by_hand:
+        message = "Only an explanation is marked by hand. Override this question's score instead."
+        raise Refusal("invalid", message, field="answer")
+    answer = found.answer
+    _check_changes(answer.marks.count())
+    variant = load_variants([answer.variant.name])[answer.variant.name]
+    Mark.objects.create(answer=answer, **vars(build_mark(variant, mark_by_hand(score))))
+    found.marked_by_id, found.marked_by_hand_at = teacher.learner_id, timezone.now()
+    found.comment = comment
+    found.save()
+    request_replay([(answer.learner_id, answer.question_id)])
+    announce_score(student, assignment)
+
+
+def _lock_student(assignment: Assignment, student: Member) -> None:
+    check_not_archived(assignment.classroom)
+    lock_learners([student.learner_id])
+    # They may have merged, or deleted their account, while this waited.
+    find_member(assignment.classroom, student.pk)
+
+
+def _check_changes(count: int) -> None:
+    if count >= MOST_CHANGES:
+        message = (
+            f"This mark has been changed {MOST_CHANGES} times, which is the most that is kept."
+        )
+        raise Refusal("storage_full", message, status=HTTPStatus.FORBIDDEN)

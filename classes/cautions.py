@@ -1,0 +1,100 @@
+"""Tells a teacher, as they pick questions, which ones a student could look up or copy."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from classes.choosing import can_be_set, explain_left_out, is_marked_by_hand, list_in_lessons
+from classes.drawing import FirstRound, find_draws, foresee_draws
+from classes.handing_out import choose_revisions
+from classes.members import select_students
+from classes.models import Assignment, Classroom, Draws
+from classes.scores import list_assigned
+from quizzes.models import Question
+from quizzes.variants import Shown, show_questions
+
+CODES = ("same_for_everyone", "numbers_in_self_study", "few_numbers", "left_out", "retired")
+
+
+@dataclass(frozen=True)
+class Caution:
+    question: int
+    key: str
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Candidate:
+    shown: Shown
+    can_be_set: bool
+    by_hand: bool
+    caution: Caution | None
+
+
+def list_candidates(classroom: Classroom, lesson_code: str) -> list[Candidate]:
+    questions = list_in_lessons(classroom.course, [lesson_code], field="lesson")
+    shown = show_questions([question.pk for question in questions])
+    students = select_students(classroom).count()
+    candidates = []
+    for question in questions:
+        if (live := question.live) and question.pk in shown:
+            is_settable = can_be_set(live)
+            caution = (
+                _judge_draws(question, foresee_draws(live), students)
+                if is_settable
+                else _note_left_out(question)
+            )
+            candidates.append(
+                Candidate(shown[question.pk], is_settable, is_marked_by_hand(live), caution)
+            )
+    return candidates
+
+
+def prepare_assignment(assignment: Assignment) -> list[Caution]:
+    """Draw the class's numbers now, so that no student waits for them, and say what is amiss."""
+    classroom = assignment.classroom
+    questions = list_assigned([assignment])[assignment.pk]
+    revisions, students = choose_revisions(questions), select_students(classroom).count()
+    cautions = []
+    for assigned in questions:
+        revision = revisions[assigned.pk]
+        question = revision.question
+        if question.live_id != revision.pk:
+            message = "Its author has withdrawn it since it was set. Students still get it."
+            cautions.append(Caution(question.pk, question.key, "retired", message))
+        draws = find_draws(assigned, revision, classroom.seats_given)
+        if caution := _judge_draws(question, draws, students):
+            cautions.append(caution)
+    return cautions
+
+
+def list_left_out(classroom: Classroom, lesson_codes: Sequence[str]) -> list[Caution]:
+    questions = list_in_lessons(classroom.course, lesson_codes)
+    return [_note_left_out(item) for item in questions if not can_be_set(item.live)]
+
+
+def _note_left_out(question: Question) -> Caution:
+    message = f"It is left out. {explain_left_out(question.live)}"
+    return Caution(question.pk, question.key, "left_out", message)
+
+
+def _judge_draws(question: Question, draws: Draws | FirstRound, students: int) -> Caution | None:
+    count = len(draws.changes)
+    if draws.secrecy == Draws.Secrecy.FIXED:
+        code = "same_for_everyone"
+        message = (
+            "Its answer can't vary, so it is the same for every student, and its lesson shows the "
+            "solution to anyone who asks."
+        )
+    elif draws.secrecy == Draws.Secrecy.SHARED:
+        code = "numbers_in_self_study"
+        message = (
+            f"Its numbers can vary in only {count + 1} ways, and Review shows each with its "
+            "solution. Its author can widen the ranges."
+        )
+    elif draws.exhausted and count < max(students, 2):
+        code = "few_numbers"
+        message = f"It has only {count} set(s) of numbers to spare, so some students will share."
+    else:
+        return None
+    return Caution(question.pk, question.key, code, message)

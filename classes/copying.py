@@ -1,0 +1,63 @@
+"""Copies a class's assignments to another term."""
+
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from django.db import transaction
+
+from classes.assignments import create_assignment
+from classes.choosing import can_be_set, select_live_questions
+from classes.classrooms import create_class
+from classes.members import add_member
+from classes.models import Assignment, Classroom, Member, Role
+from classes.scores import list_assigned
+
+
+@transaction.atomic
+def copy_class(teacher: Member, title: str, days: int) -> tuple[Member, list[Assignment]]:
+    """Return the teacher's place in a new class, and the assignments that couldn't be copied.
+
+    The copy has no other members, no marks, and a new join code.
+    """
+    old = teacher.classroom
+    new = create_class(old.course, title, old.time_zone)
+    place = add_member(new, teacher.learner, Role.TEACHER, teacher.name)
+    left_out = []
+    for assignment in old.assignments.order_by("pk"):
+        if _list_settable(assignment):
+            copy_assignment(assignment, new, days)
+        else:
+            left_out.append(assignment)
+    return place, left_out
+
+
+@transaction.atomic
+def copy_assignment(assignment: Assignment, classroom: Classroom, days: int) -> Assignment:
+    """Retired questions are left out. Raises Refusal if that leaves none."""
+    zone = assignment.classroom.zone
+    copy = create_assignment(
+        classroom,
+        questions=_list_settable(assignment),
+        title=assignment.title,
+        opens_at=assignment.opens_at and shift(assignment.opens_at, days, zone),
+        due_at=shift(assignment.due_at, days, zone),
+        late_until=assignment.late_until and shift(assignment.late_until, days, zone),
+        tries=assignment.tries,
+        solutions=assignment.solutions,
+        late_credit=assignment.late_credit,
+        hint_cost=assignment.hint_cost,
+    )
+    copy.lessons = assignment.lessons
+    copy.save(update_fields=["lessons"])
+    return copy
+
+
+def shift(moment: datetime, days: int, zone: ZoneInfo) -> datetime:
+    """Keep the time on the clock: 17:00 in October is still 17:00 once the clocks have changed."""
+    return (moment.astimezone(zone) + timedelta(days=days)).astimezone(UTC)
+
+
+def _list_settable(assignment: Assignment) -> list[int]:
+    ids = [item.question_id for item in list_assigned([assignment])[assignment.pk]]
+    live = select_live_questions(assignment.classroom.course).in_bulk(ids)
+    return [pk for pk in ids if pk in live and can_be_set(live[pk].live)]

@@ -1,0 +1,53 @@
+"""Students by assignments, as rows for a page or a spreadsheet."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from authoring.insight.spreadsheets import write_csv
+from classes.credit import average
+from classes.members import select_students
+from classes.models import Assignment, Classroom, Member
+from classes.scores import Score, find_scores
+
+
+@dataclass(frozen=True)
+class GradebookRow:
+    member: Member
+    scores: Sequence[Score]
+
+    @property
+    def average(self) -> float | None:
+        """The mean over the assignments that are past this student's due time, if any are."""
+        now = timezone.now()
+        past = [score.value for score in self.scores if score.rules.due_at < now]
+        return average(past) if past else None
+
+
+def list_assignments(classroom: Classroom) -> list[Assignment]:
+    return list(classroom.assignments.order_by("due_at", "pk"))
+
+
+def list_rows(students: Sequence[Member], assignments: Sequence[Assignment]) -> list[GradebookRow]:
+    scores = find_scores([student.pk for student in students], assignments)
+    return [
+        GradebookRow(student, [scores[student.pk, item.pk] for item in assignments])
+        for student in students
+    ]
+
+
+def write_gradebook(classroom: Classroom) -> bytes:
+    return write_csv(_list_cells(classroom))
+
+
+def _list_cells(classroom: Classroom) -> Iterator[list[object]]:
+    assignments = list_assignments(classroom)
+    students = sorted(select_students(classroom), key=lambda item: (item.name.casefold(), item.pk))
+    yield ["name", "student_number", *(item.title for item in assignments), "average", "to_mark"]
+    for row in list_rows(students, assignments):
+        values, to_mark = (
+            [item.value for item in row.scores],
+            sum(item.to_mark for item in row.scores),
+        )
+        yield [row.member.name, row.member.student_number, *values, row.average, to_mark]

@@ -1,0 +1,119 @@
+"""One member's work on an assignment, down to each answer and the numbers that it was for."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from classes.marking import apply_correction
+from classes.models import Assignment, Member, Override, Try
+from classes.scores import Score, find_score
+from classes.standing import Standing, list_standings
+from courses.catalogue import LessonLink
+from quizzes.log import select_latest_mark
+from quizzes.models import Answer, Question
+from quizzes.variants import LoadedVariant, Shown, load_variants
+
+# With no limit on tries there could be thousands. The score still counts them all.
+MOST_ANSWERS_LISTED = 20
+
+
+@dataclass(frozen=True)
+class HandedIn:
+    id: UUID
+    number: int
+    variant: LoadedVariant
+    response: dict[str, Any]
+    received_at: datetime
+    late: bool
+    hints_used: int
+    saw_solution: bool
+    correct: bool
+    score: float
+    credit: float
+    parts: dict[str, Any]
+    marked_by_hand: bool
+    comment: str
+
+    @property
+    def response_text(self) -> str:
+        return self.variant.kind.describe_response(self.response)
+
+
+@dataclass(frozen=True)
+class QuestionWork(Shown):
+    homework: Standing
+    answers: list[HandedIn]
+
+    @property
+    def keyed(self) -> LoadedVariant:
+        """The variant with the key that holds today."""
+        return apply_correction(self.variant)
+
+
+@dataclass(frozen=True)
+class Work:
+    member: Member
+    score: Score
+    # Only those that have been handed out.
+    questions: list[QuestionWork]
+
+    def list_overrides(self) -> list[Override]:
+        rows = Override.objects.filter(member=self.member, assignment=self.score.assignment)
+        return list(rows.select_related("assigned").order_by("pk"))
+
+
+def describe_work(member: Member, assignment: Assignment) -> Work:
+    score = find_score(member.pk, assignment)
+    standings = list_standings(member, score)
+    held = [own.variant for standing in standings for own in standing.own_variants]
+    variants = {item.id: item for item in load_variants(row.name for row in held).values()}
+    listed = [
+        item.answer_id for one in score.questions for item in one.tries[-MOST_ANSWERS_LISTED:]
+    ]
+    answers = Answer.objects.annotate(parts=select_latest_mark("parts")).in_bulk(listed)
+    comments = dict(Try.objects.filter(answer__in=listed).values_list("answer", "comment"))
+    lessons = _link_lessons([question.assigned.question_id for question in score.questions])
+
+    def list_answers(standing: Standing) -> list[HandedIn]:
+        rules = standing.score.rules
+        return [
+            HandedIn(
+                id=answer.pk,
+                number=number,
+                variant=variants[answer.variant_id],
+                response=answer.response,
+                received_at=attempt.received_at,
+                late=rules.is_late(attempt),
+                hints_used=attempt.hints_used,
+                saw_solution=attempt.saw_solution,
+                correct=attempt.correct,
+                score=attempt.score,
+                credit=rules.find_credit(attempt, number),
+                parts=answer.parts,
+                marked_by_hand=attempt.marked_by_hand,
+                comment=comments.get(answer.pk, ""),
+            )
+            for number, attempt in enumerate(standing.score.tries, start=1)
+            if (answer := answers.get(attempt.answer_id))
+        ]
+
+    questions = [
+        QuestionWork(
+            variants[own.variant_id],
+            lessons[standing.score.assigned.question_id],
+            standing,
+            list_answers(standing),
+        )
+        for standing in standings
+        if (own := standing.current)
+    ]
+    return Work(member, score, questions)
+
+
+def _link_lessons(question_ids: list[int]) -> dict[int, LessonLink]:
+    rows = Question.objects.filter(pk__in=question_ids)
+    return {
+        pk: LessonLink(code, title or code)
+        for pk, code, title in rows.values_list("pk", "lesson__code", "lesson__live__title")
+    }
