@@ -10,8 +10,10 @@ from django.utils import timezone
 from authoring.staging import Staged
 from courses.models import PUBLIC_STATUSES, Asset, Lesson, LessonRevision, Prerequisite, Status
 from quizzes.models import Edit, Question, QuestionRevision, Slot
+from review.covering import replaying_changed_covers
 
 
+@replaying_changed_covers()
 def release(staged: Staged) -> None:
     """The caller holds the transaction."""
     revisions = LessonRevision.with_staged.filter(staged=True)

@@ -19,13 +19,15 @@ class Day:
     offered: int
 
 
-def forecast(learner: Learner, days: int) -> list[Day]:
+def forecast(learner: Learner, days: int, course: str | None = None) -> list[Day]:
     """Start with today, which also has whatever is overdue."""
     catch_up(learner.pk)
     queue = load_queue(learner)
     today = queue.today
     dates = [today + timedelta(days=ahead) for ahead in range(days)]
-    cards = select_active_cards(learner.pk).filter(due__lte=dates[-1])
+    cards = select_active_cards(learner).filter(due__lte=dates[-1])
+    if course:
+        cards = cards.filter(question__course__code=course)
     counts: Counter[date] = Counter()
     for due, count in cards.values_list("due").annotate(Count("pk")):
         counts[max(due, today)] += count

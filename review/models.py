@@ -21,6 +21,12 @@ class Card(models.Model):
     recalled = models.BooleanField(help_text="It was also recalled on a later study date.")
     missed_on = models.DateField(null=True, help_text="It was missed then, and not yet put right.")
     suspended = models.BooleanField()
+    covered_on = models.DateField(
+        null=True, help_text="Another question's review counted for it, since it was last answered."
+    )
+    covered_by = models.ForeignKey(
+        Question, models.PROTECT, null=True, related_name="+", db_index=False
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["learner", "question"], name="one_card")]

@@ -1,7 +1,8 @@
 """Chooses a day's reviews."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -13,25 +14,19 @@ from courses.catalogue import LessonLink
 from courses.content_version import cached_until_content_changes
 from courses.graph import measure_depths
 from courses.models import Lesson, Prerequisite
+from courses.visibility import list_hidden_courses
 from quizzes.variants import Shown, select_last_variant, show_for_review
+from review.covering import load_cover_graph
 from review.models import Card
+from review.numbers import list_seen_today, show_unseen
+from review.ordering import Structure, Waiting, choose, find_excusable
 from review.scheduling import catch_up
 
 # A card is a leech once it has lapsed this often, until its stability reaches three weeks.
 LEECH_LAPSES = 3
 LEECH_RECOVERED_DAYS = 21
 
-
-@dataclass(frozen=True)
-class Waiting:
-    question_id: int
-    lesson_id: int
-    due: date
-    reviews: int
-    is_leech: bool
-    # Missed earlier today, and offered once more.
-    again: bool
-    last_variant: int | None = None
+_IN_USE = Q(suspended=False, question__live__isnull=False)
 
 
 @dataclass(frozen=True)
@@ -52,6 +47,14 @@ class Queue:
     def held_back(self) -> int:
         return max(len(self.due) - self.room, 0)
 
+    def narrow_to(self, course: str | None) -> "Queue":
+        """Keep one course's cards, or all. The daily limit is shared by all courses."""
+        if course is None:
+            return self
+        due = [card for card in self.due if card.course == course]
+        missed = [card for card in self.missed if card.course == course]
+        return replace(self, due=due, missed=missed)
+
 
 @dataclass(frozen=True)
 class Leech:
@@ -67,31 +70,45 @@ class DueCard:
     due: date
     again: bool
     leech: Leech | None
+    # The ids of the other waiting questions that it covers.
+    covers: list[int]
 
 
-def select_active_cards(learner_id: int) -> QuerySet[Card]:
-    """Return the cards that can come due. A retired question keeps its card, but never does."""
-    return Card.objects.filter(learner=learner_id, suspended=False, question__live__isnull=False)
+def select_visible_cards(learner: Learner) -> QuerySet[Card]:
+    return learner.cards.exclude(question__course__code__in=list_hidden_courses(learner))
 
 
-def list_due(learner: Learner) -> list[DueCard]:
+def select_active_cards(learner: Learner) -> QuerySet[Card]:
+    """Return the cards that can come due. Those of retired questions and hidden courses can't."""
+    return select_visible_cards(learner).filter(_IN_USE)
+
+
+def list_due(learner: Learner, course: str | None = None) -> list[DueCard]:
     catch_up(learner.pk)
-    queue = load_queue(learner, to_show=True)
-    depths = _measure_lesson_depths() if queue.due else {}
-    # When there are too many, lessons that other lessons depend on are taken first.
-    due = sorted(
-        queue.due, key=lambda card: (depths.get(card.lesson_id, 0), card.due, card.question_id)
-    )
-    cards = _interleave(due[: queue.room]) + queue.missed
+    queue = load_queue(learner, to_show=True).narrow_to(course)
+    structure = load_structure() if queue.due else Structure({}, {})
+    cards = choose(queue.due, structure, queue.room) + queue.missed
+    return describe_cards(learner, cards, find_excusable(queue.due, structure))
+
+
+def describe_cards(
+    learner: Learner, cards: Sequence[Waiting], covers: Mapping[int, list[int]]
+) -> list[DueCard]:
+    """Give each card the variant that comes next for this learner."""
     shown = show_for_review(learner.pk, cards)
+    if missed := [card for card in cards if card.again]:
+        seen = list_seen_today(learner, [card.question_id for card in missed])
+        shown |= show_unseen(learner.pk, missed, seen)
     leeches = {card.lesson_id for card in cards if card.is_leech}
-    needs = _list_prerequisites(leeches) if leeches else {}
+    needs = _list_prerequisites(learner, leeches) if leeches else {}
+    today = learner.today()
     return [
         DueCard(
             question,
-            queue.today if card.again else card.due,
+            today if card.again else card.due,
             card.again,
             Leech(question.lesson, needs[card.lesson_id]) if card.is_leech else None,
+            covers.get(card.question_id, []),
         )
         for card in cards
         if (question := shown.get(card.question_id))
@@ -106,66 +123,64 @@ def count_due(learner: Learner) -> int:
 def load_queue(learner: Learner, *, to_show: bool = False) -> Queue:
     """Call `catch_up` first, or recent answers are missed."""
     today = learner.today()
-    due, missed, done = [], [], 0
-    rows = (_select_to_show if to_show else _select_to_count)(learner.pk, today)
-    for question_id, lesson_id, day, reviews, leech, missed_on, *last in rows:
-        card = Waiting(question_id, lesson_id, day, reviews, leech, missed_on == today, *last)
-        if day <= today:
-            due.append(card)
-            continue
-        # The first answer to a question, in its lesson, doesn't count towards the limit.
-        done += reviews > 1
-        if card.again:
-            missed.append(card)
+    cards = load_waiting(learner, today, today, to_show=to_show)
+    due = [card for card in cards if card.due <= today]
+    answered = [card for card in cards if card.due > today]
+    # The first answer to a question, in its lesson, doesn't count towards the limit.
+    done = sum(card.reviews > 1 for card in answered)
+    missed = [card for card in answered if card.again]
     return Queue(today, due, missed[:MAX_DAILY_LIMIT], max(learner.daily_limit - done, 0))
 
 
-@prepared
-def _select_to_count(learner_id: int, today: date) -> QuerySet[Card, tuple[Any, ...]]:
-    return _select_todays(learner_id, today)
+def load_waiting(learner: Learner, today: date, until: date, *, to_show: bool) -> list[Waiting]:
+    """Return the cards that are due by `until`, and those that were answered today."""
+    hidden = list_hidden_courses(learner)
+    rows = (_select_to_show if to_show else _select_to_count)(learner.pk, today, until)
+    return [
+        Waiting(key, lesson, course, due, reviews, leech, bool(covered), missed == today, *last)
+        for key, lesson, course, due, reviews, leech, covered, missed, *last in rows
+        if course not in hidden
+    ]
+
+
+@cached_until_content_changes(1)
+def load_structure() -> Structure:
+    needs = defaultdict(list)
+    for lesson_id, needed_id in Prerequisite.objects.values_list("lesson_id", "needs_id"):
+        needs[lesson_id].append(needed_id)
+    return Structure(measure_depths(needs), load_cover_graph().covers)
 
 
 @prepared
-def _select_to_show(learner_id: int, today: date) -> QuerySet[Card, tuple[Any, ...]]:
-    return _select_todays(learner_id, today, select_last_variant())
+def _select_to_count(learner_id: int, today: date, until: date) -> QuerySet[Card, tuple[Any, ...]]:
+    return _select_waiting(learner_id, today, until)
 
 
-def _select_todays(
-    learner_id: int, today: date, *more: Subquery
+@prepared
+def _select_to_show(learner_id: int, today: date, until: date) -> QuerySet[Card, tuple[Any, ...]]:
+    return _select_waiting(learner_id, today, until, select_last_variant())
+
+
+def _select_waiting(
+    learner_id: int, today: date, until: date, *more: Subquery
 ) -> QuerySet[Card, tuple[Any, ...]]:
     return (
-        select_active_cards(learner_id)
-        .filter(Q(due__lte=today) | Q(last_reviewed=today))
+        Card.objects.filter(_IN_USE, learner=learner_id)
+        .filter(Q(due__lte=until) | Q(last_reviewed=today))
         .order_by("question_id")
         .annotate(leech=Q(lapses__gte=LEECH_LAPSES, stability__lt=LEECH_RECOVERED_DAYS))
         .values_list(
-            "question_id", "question__lesson_id", "due", "reviews", "leech", "missed_on", *more
+            *("question_id", "question__lesson_id", "question__course__code", "due", "reviews"),
+            *("leech", "covered_by", "missed_on"),
+            *more,
         )
     )
 
 
-@cached_until_content_changes(1)
-def _measure_lesson_depths() -> dict[int, int]:
+def _list_prerequisites(learner: Learner, lesson_ids: set[int]) -> dict[int, list[LessonLink]]:
     needs = defaultdict(list)
-    for lesson_id, needed_id in Prerequisite.objects.values_list("lesson_id", "needs_id"):
-        needs[lesson_id].append(needed_id)
-    return measure_depths(needs)
-
-
-def _list_prerequisites(lesson_ids: set[int]) -> dict[int, list[LessonLink]]:
-    needs = defaultdict(list)
-    edges = Prerequisite.objects.filter(lesson__in=lesson_ids, needs__in=Lesson.objects.public())
+    visible = Lesson.objects.public().exclude(course__code__in=list_hidden_courses(learner))
+    edges = Prerequisite.objects.filter(lesson__in=lesson_ids, needs__in=visible)
     for lesson_id, code, title in edges.values_list("lesson", "needs__code", "needs__live__title"):
         needs[lesson_id].append(LessonLink(code, title))
     return needs
-
-
-def _interleave(cards: list[Waiting]) -> list[Waiting]:
-    """Deal one card from each lesson in turn, so that no answer is cued by the one before."""
-    dealt: Counter[int] = Counter()
-
-    def take_turn(card: Waiting) -> int:
-        dealt[card.lesson_id] += 1
-        return dealt[card.lesson_id]
-
-    return sorted(cards, key=take_turn)

@@ -31,7 +31,7 @@ def queue_reminders() -> None:
         if not Letter.objects.filter(name=name).exists():
             catch_up(learner.pk)
             # A card missed today is in the queue too, but its learner is already at work.
-            scheduled = select_active_cards(learner.pk).filter(due__lte=learner.today())
+            scheduled = select_active_cards(learner).filter(due__lte=learner.today())
             if scheduled.exists() and (due := count_due(learner)):
                 _queue_reminder(learner, due, name)
 

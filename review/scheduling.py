@@ -3,6 +3,9 @@
 Cards are replayed with no lock held, and then stored in a short transaction. Each replay takes all
 the `Unscheduled` rows that its card had beforehand, and is stored only if it can delete them all.
 So of two replays of one card at once, the one that read the older log can't be the last to write.
+
+A covered card also depends on the logs of the questions that cover it, and has no row of its own
+when they change. So all of a learner's rows for questions that cover or are covered go together.
 """
 
 from collections import defaultdict
@@ -20,8 +23,10 @@ from quizzes.grading.kinds.registry import KINDS
 from quizzes.history import History
 from quizzes.log import ANSWER_COLUMNS, EVENT_COLUMNS, CardKey, build_histories
 from quizzes.models import Answer, Event, Unscheduled
+from review.covering import CoverGraph, load_cover_graph
 from review.models import Card
-from review.replay import CardState, Preferences, replay
+from review.replay import CardState, Cover, Preferences, list_covering_dates, replay
+from review.sync.noting import note_for_feeds
 
 # One transaction takes about this many `Unscheduled` rows, so other writers never wait long.
 BATCH_SIZE = 1000
@@ -35,7 +40,8 @@ _Waiting = dict[CardKey, list[int]]
 def catch_up(*learner_ids: int) -> None:
     """Schedule all of the learners' unscheduled answers. Safe to repeat, or run twice at once."""
     while rows := _select_waiting(list(learner_ids)):
-        if all(_store(batch, replay_cards(batch)) for batch in _split_into_batches(rows)):
+        batches = _split_into_batches(rows, load_cover_graph())
+        if all(_store(batch, replay_cards(batch)) for batch in batches):
             return
 
 
@@ -47,17 +53,31 @@ def list_cards_to_replay(*learner_ids: int) -> list[CardKey]:
 
 
 def replay_cards(cards: Collection[CardKey]) -> dict[CardKey, CardState | None]:
-    """Work cards out from the log, and store nothing. None means that there should be no card."""
+    """Work out these cards, and those that they cover. None means that there should be no card."""
     rows = _select_preferences(list({learner for learner, _ in cards}))
     preferences = {pk: Preferences(retention, longest) for pk, retention, longest in rows}
-    histories = load_histories(cards)
-    return {
-        (learner, question): replay(
-            histories[learner, question], preferences[learner], f"{learner}:{question}"
-        )
-        for learner, question in cards
-        if learner in preferences
-    }
+    graph = load_cover_graph()
+    covered = _follow(cards, graph.covers)
+    covering = _follow({*cards, *covered}, graph.covered_by)
+    histories = load_histories({*cards, *covered, *covering})
+    dates = {card: list_covering_dates(histories[card]) for card in covering}
+
+    def replay_card(learner: int, question: int) -> CardState | None:
+        others = graph.covered_by.get(question, ())
+        covers = (Cover(day, other) for other in others for day in dates[learner, other])
+        history, seed = histories[learner, question], make_seed(learner, question)
+        return replay(history, preferences[learner], seed, covers)
+
+    wanted = {*cards, *(card for card in covered if histories[card].answers)}
+    return {card: replay_card(*card) for card in sorted(wanted) if card[0] in preferences}
+
+
+def make_seed(learner_id: int, question_id: int) -> str:
+    return f"{learner_id}:{question_id}"
+
+
+def _follow(cards: Iterable[CardKey], edges: Mapping[int, Iterable[int]]) -> set[CardKey]:
+    return {(learner, other) for learner, question in cards for other in edges.get(question, ())}
 
 
 def load_histories(cards: Collection[CardKey]) -> dict[CardKey, History]:
@@ -68,18 +88,20 @@ def load_histories(cards: Collection[CardKey]) -> dict[CardKey, History]:
     return build_histories(answers, events)
 
 
-def _split_into_batches(rows: Iterable[tuple[int, int, int]]) -> Iterator[_Waiting]:
-    waiting: _Waiting = defaultdict(list)
+def _split_into_batches(
+    rows: Iterable[tuple[int, int, int]], graph: CoverGraph
+) -> Iterator[_Waiting]:
+    together: dict[CardKey, _Waiting] = defaultdict(lambda: defaultdict(list))
     for row_id, learner, question in rows:
-        waiting[learner, question].append(row_id)
+        together[learner, 0 if question in graph else question][learner, question].append(row_id)
     batch: _Waiting = {}
     size = 0
-    for card in sorted(waiting):
+    for _, waiting in sorted(together.items()):
         if size >= BATCH_SIZE:
             yield batch
             batch, size = {}, 0
-        batch[card] = waiting[card]
-        size += len(batch[card])
+        batch |= waiting
+        size += sum(map(len, waiting.values()))
     yield batch
 
 
@@ -101,7 +123,7 @@ def _store(waiting: _Waiting, states: Mapping[CardKey, CardState | None]) -> boo
         for (learner, question), state in states.items()
         if state
     ]
-    insert(Rows(Card, cards, replacing=("learner_id", "question_id")))
+    insert(Rows(Card, cards, replacing=("learner_id", "question_id")), note_for_feeds(waiting))
     gone = (card for card, state in states.items() if state is None)
     for learner, questions in _group_by_learner(gone).items():
         Card.objects.filter(learner=learner, question__in=questions).delete()

@@ -4,9 +4,20 @@ from dataclasses import dataclass
 from datetime import date
 
 from accounts.models import Learner
-from review.queue import load_queue
+from courses.models import Course
+from review.models import Card
+from review.queue import Queue, load_queue, select_active_cards
 from review.replay import is_remembered, pick_reviews
 from review.scheduling import catch_up, load_histories
+
+MOST_COVERED_LISTED = 1000
+
+
+@dataclass(frozen=True)
+class CourseQueue:
+    code: str
+    title: str
+    due_count: int
 
 
 @dataclass(frozen=True)
@@ -14,16 +25,20 @@ class Summary:
     today: date
     remembered: int
     missed: int
+    covered: list[Card]
     due_count: int
     held_back: int
     daily_limit: int
+    courses: list[CourseQueue]
 
 
-def summarise_today(learner: Learner) -> Summary:
+def summarise_today(learner: Learner, course: str | None = None) -> Summary:
     """Count each card that moved today by the rating that moved it."""
     catch_up(learner.pk)
-    queue = load_queue(learner)
-    moved = learner.cards.filter(last_reviewed__gte=queue.today)
+    whole = load_queue(learner)
+    queue = whole.narrow_to(course)
+    in_course = {"question__course__code": course} if course else {}
+    moved = learner.cards.filter(last_reviewed__gte=queue.today, **in_course)
     cards = list(moved.values_list("learner", "question"))
     histories = load_histories(cards)
     remembered = missed = 0
@@ -34,6 +49,24 @@ def summarise_today(learner: Learner) -> Summary:
         # A question that is right when first met in its lesson hasn't been in Review yet.
         elif len(reviews) > 1:
             remembered += 1
+    covered = select_active_cards(learner).filter(covered_on__gte=queue.today, **in_course)
+    covered = covered.select_related("question__lesson").order_by("question")
     return Summary(
-        queue.today, remembered, missed, queue.length, queue.held_back, learner.daily_limit
+        queue.today,
+        remembered,
+        missed,
+        list(covered[:MOST_COVERED_LISTED]),
+        queue.length,
+        queue.held_back,
+        learner.daily_limit,
+        _list_course_queues(whole),
     )
+
+
+def _list_course_queues(queue: Queue) -> list[CourseQueue]:
+    courses = Course.objects.filter(code__in={card.course for card in (*queue.due, *queue.missed)})
+    return [
+        CourseQueue(code, title, length)
+        for code, title in courses.order_by("title", "code").values_list("code", "title")
+        if (length := queue.narrow_to(code).length)
+    ]

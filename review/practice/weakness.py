@@ -1,12 +1,16 @@
 """A learner's weakest lessons, and what to practise there."""
 
 from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import timedelta
 from statistics import fmean
+
+from django.utils import timezone
 
 from accounts.models import Learner
 from quizzes.variants import Shown, select_last_variant, show_for_review
+from review.numbers import Turn, list_seen_today, show_unseen
 from review.practice.learner_model import Encounter
 from review.practice.models import Weights
 from review.practice.store import StoredModel
@@ -15,22 +19,19 @@ from review.queue import select_active_cards
 from review.scheduling import catch_up
 
 PRACTICE_LENGTH = 10
-
-
-@dataclass(frozen=True)
-class _Chance:
-    question_id: int
-    last_reviewed: date
-    chance: float
+# With room for a change of time zone. Answers are indexed by their time, not by their study date.
+_LONGEST_STUDY_DATE = timedelta(days=3)
 
 
 @dataclass(frozen=True)
 class WeakLesson:
+    course: str
     code: str
     title: str
     # The mean chance of being right today, over its questions that the learner has met.
     chance: float
-    questions: list[_Chance]
+    # Each question's own chance, by its id.
+    questions: dict[int, float]
 
 
 @dataclass(frozen=True)
@@ -39,47 +40,65 @@ class Practice:
     chance: float
 
 
+def predict_chances(learner: Learner, lesson_ids: Mapping[int, int]) -> dict[int, float]:
+    """Return the chance of a right answer today to each question, given its lesson's id."""
+    day = learner.today().toordinal()
+    encounters = {
+        key: Encounter(learner.pk, key, lesson_id, day) for key, lesson_id in lesson_ids.items()
+    }
+    model = StoredModel(Weights.objects.first(), encounters.values())
+    return {key: model.predict(encounter) for key, encounter in encounters.items()}
+
+
 def list_weakest(learner: Learner) -> list[WeakLesson]:
     catch_up(learner.pk)
-    day = learner.today().toordinal()
-    cards = select_active_cards(learner.pk).filter(question__live__kind__in=MARKED_KINDS)
-    rows = {
-        Encounter(learner.pk, question_id, lesson_id, day): (question_id, code, title, last)
-        for question_id, lesson_id, code, title, last in cards.values_list(
-            "question_id",
-            "question__lesson_id",
-            "question__lesson__code",
-            "question__lesson__live__title",
-            "last_reviewed",
+    cards = select_active_cards(learner).filter(question__live__kind__in=MARKED_KINDS)
+    rows = list(
+        cards.values_list(
+            *("question_id", "question__lesson_id", "question__course__code"),
+            *("question__lesson__code", "question__lesson__live__title"),
         )
-    }
-    model = StoredModel(Weights.objects.first(), rows)
-    by_lesson: dict[tuple[str, str], list[_Chance]] = defaultdict(list)
-    for encounter, (question_id, code, title, last) in rows.items():
-        by_lesson[code, title].append(_Chance(question_id, last, model.predict(encounter)))
+    )
+    chances = predict_chances(learner, {key: lesson_id for key, lesson_id, *_ in rows})
+    by_lesson: dict[tuple[str, str, str], dict[int, float]] = defaultdict(dict)
+    for key, _, course, code, title in rows:
+        by_lesson[course, code, title][key] = chances[key]
     lessons = [
-        WeakLesson(code, title, fmean(item.chance for item in questions), questions)
-        for (code, title), questions in by_lesson.items()
+        WeakLesson(course, code, title, fmean(questions.values()), questions)
+        for (course, code, title), questions in by_lesson.items()
     ]
     return sorted(lessons, key=lambda lesson: (lesson.chance, lesson.code))
 
 
-def list_practice(learner: Learner) -> list[Practice]:
+def list_practice(learner: Learner, course: str | None = None) -> list[Practice]:
     """Return questions from the weakest lessons, less any that were answered today."""
-    today = learner.today()
+    recent = learner.answers.filter(answered_at__gte=timezone.now() - _LONGEST_STUDY_DATE)
+    done = set(recent.filter(study_date__gte=learner.today()).values_list("question", flat=True))
     chosen = [
-        item
+        (key, chance)
         for lesson in list_weakest(learner)
-        for item in sorted(lesson.questions, key=lambda item: (item.chance, item.question_id))
-        if item.last_reviewed < today
+        if course in (None, lesson.course)
+        for key, chance in sorted(lesson.questions.items(), key=lambda item: item[::-1])
+        if key not in done
     ][:PRACTICE_LENGTH]
-    cards = select_active_cards(learner.pk).filter(
-        question__in=[item.question_id for item in chosen]
-    )
-    met = cards.annotate(last_variant=select_last_variant())
-    shown = show_for_review(learner.pk, met.only("question", "reviews"))
-    return [
-        Practice(shown[item.question_id], item.chance)
-        for item in chosen
-        if item.question_id in shown
-    ]
+    shown = show_for_practice(learner, [key for key, _ in chosen], may_repeat=True)
+    return [Practice(shown[key], chance) for key, chance in chosen if key in shown]
+
+
+def show_for_practice(
+    learner: Learner, question_ids: Collection[int], *, may_repeat: bool
+) -> dict[int, Shown]:
+    """Return questions with numbers that the learner hasn't seen today.
+
+    The numbers that Review shows next are spared if there are others, since a sitting or an offline
+    client may hold them already. Without `may_repeat`, a question with none left is left out.
+    """
+    cards = learner.cards.filter(question__in=question_ids)
+    met = cards.annotate(last=select_last_variant()).values_list("question", "reviews", "last")
+    # Counted as reviewed once, a question with no card yet gets other numbers than its lesson's.
+    turns = {key: Turn(key, 1, None) for key in question_ids} | {row[0]: Turn(*row) for row in met}
+    seen = list_seen_today(learner, question_ids)
+    in_review = show_unseen(learner.pk, turns.values(), seen)
+    spared = {key: {*seen.get(key, ()), item.variant.name} for key, item in in_review.items()}
+    fresh = in_review | show_unseen(learner.pk, (turns[key] for key in spared), spared)
+    return show_for_review(learner.pk, turns.values()) | fresh if may_repeat else fresh
