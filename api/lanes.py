@@ -16,7 +16,9 @@ _PASSWORD_PATHS = re.compile(
     r"/api/v1/(auth/(?!logout/).*|me/)"
     r"|/admin/(login|password_change|accounts/learner/(add|.*/password))/"
 )
-_COSTLY_PATHS = re.compile(r"/api/v1/(answers/batch|fit|descend|me/export|courses/.*/bundle)/")
+_COSTLY_PATHS = re.compile(
+    r"/api/v1/((answers|events)/batch|fit|descend|me/export|courses/.*/bundle|review/ahead)/"
+)
 
 
 class Lane(Enum):

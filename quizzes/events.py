@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
@@ -20,6 +21,7 @@ def log_event(
     lesson_id: int | None = None,
     detail: dict[str, Any] | None = None,
     happened_at: datetime | None = None,
+    client_id: UUID | None = None,
 ) -> None:
     """Raises Refusal if the learner has no room left for it."""
     EVENT_LIMIT.reserve(learner, [detail or {}])
@@ -34,6 +36,7 @@ def log_event(
             detail=detail or {},
             happened_at=moment,
             study_date=learner.study_date_at(moment),
+            client_id=client_id,
         )
         if question_id is not None:
             request_replay([(learner.pk, question_id)])

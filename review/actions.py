@@ -35,6 +35,12 @@ def undo_rating(learner: Learner, answer_id: UUID | None = None) -> Answer:
 
 
 def set_suspended(learner: Learner, question_id: int, suspended: bool) -> None:
+    check_has_card(learner, question_id)
+    kind = Event.Kind.SUSPEND if suspended else Event.Kind.RESUME
+    log_event(learner, kind, question_id=question_id)
+
+
+def check_has_card(learner: Learner, question_id: int) -> None:
     catch_up(learner.pk)
     if not learner.cards.filter(question=question_id).exists():
         raise Refusal(
@@ -43,5 +49,3 @@ def set_suspended(learner: Learner, question_id: int, suspended: bool) -> None:
             field="question",
             status=HTTPStatus.NOT_FOUND,
         )
-    kind = Event.Kind.SUSPEND if suspended else Event.Kind.RESUME
-    log_event(learner, kind, question_id=question_id)

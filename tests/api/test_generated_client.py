@@ -8,7 +8,9 @@ import uuid
 from datetime import timedelta
 from operator import attrgetter
 
+import httpx
 import pytest
+from django.core.wsgi import get_wsgi_application
 
 from tests.api.samples import answer_rightly
 from tests.support.client import Api
@@ -96,3 +98,43 @@ def test_it_loses_nothing_of_a_logged_response(generated, everything, learner):
     assert [item.response.to_dict() for item in read] == [
         item["response"] for item in sent["results"]
     ]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_second_device_reaches_the_firsts_state_through_sync_alone(
+    generated, everything, learner, clock
+):
+    transport = httpx.WSGITransport(get_wsgi_application())
+    client = generated("client").AuthenticatedClient(
+        "http://testserver", learner.token, httpx_args={"transport": transport}
+    )
+    models, cards, lessons, cursor = generated("models"), {}, {}, ""
+
+    def pull():
+        nonlocal cursor
+        more = True
+        while more:
+            page = generated("api.sync.sync_retrieve").sync(client=client, since=cursor, limit=7)
+            cards.update({card.question_id: card.to_dict() for card in page.cards})
+            lessons.update({lesson.code: lesson.to_dict() for lesson in page.lessons})
+            for question_id in page.removed_cards:
+                cards.pop(question_id, None)
+            cursor, more = page.cursor, page.more
+        assert [cards[key] for key in sorted(cards)] == learner.all("review/cards/")
+        assert list(lessons.values()) == learner.get("progress/")["lessons"]
+
+    for shown in everything.values():
+        learner.answer(shown, answer_rightly(shown))
+    pull()
+    learner.post("review/undo/", {})
+    clock("2030-03-08 12:00")
+    for item in learner.all("review/ahead/")[:3]:
+        shown = everything[item["question"]["key"]]
+        learner.answer(shown, answer_rightly(shown), answered_at="2030-03-03T12:00:00Z")
+    event = {"id": str(uuid.uuid4()), "kind": "known", "lesson": "T.1"}
+    body = models.EventBatchRequest.from_dict({"events": [event]})
+    (kept,) = generated("api.sync.events_batch_create").sync(client=client, body=body).results
+    assert kept.status == 201
+    pull()
+    assert lessons["T.1"]["already_known"]
+    assert any(card["reviews"] == 2 for card in cards.values())

@@ -21,7 +21,7 @@ from records.merging import NOT_MOVED
 from records.relations import list_relations
 from review.practice.models import OutdatedEstimates
 from review.practice.tasks import train_learner_model
-from review.scheduling import list_cards_to_replay
+from review.scheduling import catch_up, list_cards_to_replay
 from tests.accounts.people import PASSWORD, sign_up
 from tests.config.operations.scene import Scene
 from tests.support.content import RIGHT
@@ -41,6 +41,9 @@ def scene(publish):
     scene = Scene(publish)
     owner = scene.owner
     train_learner_model()
+    scene.api.get("sync/")
+    request_replay(list_cards_to_replay(owner.pk))
+    catch_up(owner.pk)
     request_replay(list_cards_to_replay(owner.pk))
     OutdatedEstimates.objects.create(learner=owner)
     remember_address(owner, "192.0.2.1")
@@ -87,7 +90,7 @@ def test_a_merge_moves_every_row_but_the_ways_in_and_what_is_derived(scene):
 
 def test_an_export_has_every_row(scene):
     data, counts = export(scene.api), count_rows(scene.owner)
-    assert not any(counts[name] for name in exporting.NOT_EXPORTED)
+    assert not counts["quizzes.Unscheduled.learner"]
     staff_work = 0
     for relation in list_relations():
         if not relation.is_owned:

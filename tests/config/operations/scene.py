@@ -135,6 +135,7 @@ class Scene:
             },
             "the owner as a guest": {"guest_token": self.api.token},
             "event": {"kind": "known"},
+            "events": {"events": []},
             "same answer": self.answer,
             "batch": {"answers": [self.answer]},
             "grade": {**point_at(self.asked["word"]), "response": {"text": "wrong"}},
