@@ -67,7 +67,7 @@ def _write_outcome(sent: object, outcome: Receipt | Exception) -> dict[str, Any]
     if isinstance(outcome, Receipt):
         status = HTTPStatus.CREATED if outcome.is_new else HTTPStatus.OK
         return {**write(ReceiptSerializer, outcome), "status": status}
-    return {"id": _find_id(sent), **(describe(outcome) or {})}
+    return {"id": find_id(sent), **(describe(outcome) or {})}
 
 
 def _read(item: Any) -> Submission | Exception:
@@ -78,6 +78,6 @@ def _read(item: Any) -> Submission | Exception:
         return error.with_traceback(None)
 
 
-def _find_id(sent: object) -> str | None:
+def find_id(sent: object) -> str | None:
     found = sent.get("id") if isinstance(sent, dict) else None
     return found[:64] if isinstance(found, str) and found.isprintable() else None

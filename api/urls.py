@@ -9,6 +9,7 @@ from api import (
     bundles,
     courses,
     description,
+    events,
     lessons,
     maths,
     me,
@@ -18,6 +19,7 @@ from api import (
     review,
     runs,
     search,
+    sync,
 )
 
 
@@ -57,6 +59,8 @@ urlpatterns = [
     path("lessons/<str:code>/events/", lessons.LessonEventsView.as_view()),
     path("search/", search.SearchView.as_view()),
     path("answers/batch/", batches.BatchView.as_view()),
+    path("events/batch/", events.EventBatchView.as_view()),
+    path("sync/", sync.SyncView.as_view()),
     path("grade/", answers.GradeView.as_view()),
     path("reveal/", answers.RevealView.as_view()),
     path("runs/<id:question>/", runs.RunView.as_view()),
@@ -65,6 +69,8 @@ urlpatterns = [
     path("fit/", maths.FitView.as_view()),
     path("descend/", maths.DescendView.as_view()),
     path("review/due/", review.DueView.as_view()),
+    path("review/ahead/", review.AheadView.as_view()),
+    path("review/after-miss/<id:question>/", review.AfterMissView.as_view()),
     path("review/summary/", review.SummaryView.as_view()),
     path("review/cards/", review.CardsView.as_view()),
     path("review/cards/<id:question>/suspend/", review.SuspensionView.as_view()),

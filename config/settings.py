@@ -57,6 +57,7 @@ INSTALLED_APPS = [
     "quizzes.search",
     "review",
     "review.practice",
+    "review.sync",
     "feedback",
     "quizzes.regrading",
     "authoring.insight",

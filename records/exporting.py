@@ -159,5 +159,11 @@ SECTIONS: dict[str, tuple[str, Callable[[QuerySet[Any]], Iterable[Row]]]] = {
         lambda rows: _export_rows(rows, "action_time", "content_type__model", "object_id"),
     ),
 }
-# A queue of work for the server, which the export has just emptied.
-NOT_EXPORTED = {"quizzes.Unscheduled.learner"}
+NOT_EXPORTED = {
+    # A queue of work for the server, which the export has just emptied.
+    "quizzes.Unscheduled.learner",
+    # The order in which `sync/` sends rows that are exported above.
+    "sync.Entry.learner",
+    "sync.Unsynced.learner",
+    "sync.Update.learner",
+}

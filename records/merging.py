@@ -22,6 +22,9 @@ NOT_MOVED = {
     "review.Card.learner",
     "quizzes.Unscheduled.learner",
     "practice.OutdatedEstimates.learner",
+    "sync.Entry.learner",
+    "sync.Unsynced.learner",
+    "sync.Update.learner",
 }
 
 

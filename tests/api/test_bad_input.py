@@ -45,6 +45,7 @@ def list_calls(asked):
         ],
         "POST tell-us/read/": [{"until": "2030-01-01T00:00:00Z"}],
         "POST lessons/{code}/events/": [event],
+        "POST events/batch/": [{"events": [event | {"id": str(uuid.uuid4()), "lesson": "T.1"}]}],
         "POST review/undo/": [{"answer": str(uuid.uuid4())}],
         "POST numbers/read/": [{"text": "1"}],
         "POST typed/read/": [

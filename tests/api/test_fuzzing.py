@@ -69,14 +69,14 @@ class Grounding:
             issue_token(self.account, "another")
             real["id"] = self.account.tokens.latest("pk").pk
         self._swap(case.path_parameters, real)
-        self._swap(case.query, {"q": "note"})
+        self._swap(case.query, {"q": "note", "course": "T", "lesson": "T.1", "since": ""})
         if case.query and "cursor" in case.query and self.chance.random() < share:
             del case.query["cursor"]
         if (case.method, case.path) == ("DELETE", f"{ROOT}me/"):
             # OpenAPI generators give a DELETE no body.
             case.body, case.media_type = {"password": "a guess"}, "application/json"
         if isinstance(case.body, dict):
-            batch = case.body.get("answers")
+            batch = case.body.get("answers", case.body.get("events"))
             for body in batch if isinstance(batch, list) else [case.body]:
                 if isinstance(body, dict):
                     self._swap(body, self._list_real(case.path, body))
