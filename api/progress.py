@@ -28,6 +28,7 @@ class StandingSerializer(Serializer):
     questions_known = serializers.IntegerField()
     questions_recalled = serializers.IntegerField()
     already_known = serializers.BooleanField()
+    placed = serializers.BooleanField(help_text="It is completed because a placement credited it.")
     can_skip = serializers.BooleanField(
         help_text="Whether `known` completes it. It doesn't where a binding lock is involved."
     )
@@ -45,12 +46,14 @@ class CourseProgressSerializer(Serializer):
     completed = serializers.IntegerField(help_text="Mastered lessons count here too.")
     mastered = serializers.IntegerField()
     minutes_left = serializers.IntegerField()
+    chosen = serializers.BooleanField(help_text="It is in `me/courses/`.")
 
 
 class HomeSerializer(Serializer):
     today = serializers.DateField(help_text="The learner's study date.")
     resume = ResumeSerializer(allow_null=True)
     next_lesson = serializers.CharField(allow_null=True, help_text="A lesson's code.")
+    goal = serializers.CharField(allow_null=True, help_text="As in `me/courses/`.")
     due_count = serializers.IntegerField()
     streak = serializers.IntegerField()
     courses = CourseProgressSerializer(many=True)

@@ -8,6 +8,7 @@ from django.db.models import Count, Q, QuerySet
 
 from accounts.models import Learner
 from common.prepared import prepared
+from courses.visibility import list_hidden_courses
 from quizzes.grading.fields import UNNAMED_MISTAKE
 from quizzes.grading.mistake_titles import MISTAKE_TITLES
 from quizzes.log import select_counted_answers, select_current_marks, select_latest_mark
@@ -77,7 +78,8 @@ def _select_study_dates(learner_id: int) -> QuerySet[Answer, tuple[date]]:
 
 
 def list_usual_mistakes(learner: Learner) -> list[UsualMistake]:
-    wrong = select_current_marks(learner.answers.all()).filter(correct=False, rating=None)
+    answers = learner.answers.exclude(question__course__code__in=list_hidden_courses(learner))
+    wrong = select_current_marks(answers).filter(correct=False, rating=None)
     rows = wrong.order_by("-answer__answered_at").values_list(
         "parts", "answer__question__lesson__code"
     )

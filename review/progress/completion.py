@@ -3,26 +3,41 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from django.db.models import Count, F, Max, Min, Q, QuerySet
 
 from common.prepared import prepared
-from courses.catalogue import Entry, list_entries
+from courses.catalogue import Entry, list_entries_outside
 from courses.content_version import cached_until_content_changes
 from courses.models import PUBLIC_STATUSES, Course, LessonRevision
 from quizzes.models import Event
 from review.models import Card
+from review.placement.credit import Result, load_results
+from review.placement.reopening import find_missed
 from review.scheduling import catch_up
+
+_NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
 class Outline:
-    # The public lessons, in reading order.
+    # The lessons that a learner may see, in reading order.
     entries: Sequence[Entry]
+    # The codes of the courses whose locks are binding.
+    binding: frozenset[str]
     # The ids of lessons where "already known" doesn't count, since it would open a binding lock.
     unskippable: frozenset[int]
+
+
+@dataclass(frozen=True)
+class Credit:
+    """A placement's word that a lesson is known."""
+
+    result: Result
+    # Among that placement's lessons, from the least sure.
+    rank: int
 
 
 @dataclass
@@ -32,27 +47,37 @@ class LessonWork:
     started: bool = False
     worked_through: bool = False
     already_known: bool = False
+    credit: Credit | None = None
     # Counts of its live questions.
     known: int = 0
     recalled: int = 0
+    last_worked_at: datetime | None = None
 
     @property
     def is_done(self) -> bool:
-        return self.worked_through or self.already_known
+        return self.worked_through or self.already_known or self.credit is not None
+
+    @property
+    def is_placed(self) -> bool:
+        """Whether it is done only because a placement says so."""
+        return self.credit is not None and not (self.worked_through or self.already_known)
+
+    def note_work(self, moment: datetime | None) -> None:
+        self.last_worked_at = max(filter(None, (self.last_worked_at, moment)), default=None)
 
 
 # By the learner's id, and then the lesson's.
 Work = dict[int, dict[int, LessonWork]]
 
 
-@cached_until_content_changes(1)
-def load_outline() -> Outline:
-    entries = list_entries()
-    binding = set(Course.objects.filter(binding_locks=True).values_list("code", flat=True))
+@cached_until_content_changes(50)
+def load_outline(hidden: frozenset[str] = frozenset()) -> Outline:
+    entries = list_entries_outside(hidden)
+    binding = frozenset(Course.objects.filter(binding_locks=True).values_list("code", flat=True))
     locked = [entry for entry in entries if entry.course in binding]
     needed = {link.code for entry in locked for link in entry.prerequisites}
     unskippable = (entry.id for entry in entries if entry.course in binding or entry.code in needed)
-    return Outline(entries, frozenset(unskippable))
+    return Outline(entries, binding, frozenset(unskippable))
 
 
 def load_work(learner_ids: list[int], outline: Outline) -> Work:
@@ -63,7 +88,12 @@ def load_work(learner_ids: list[int], outline: Outline) -> Work:
     catch_up(*learner_ids)
     work: Work = {learner_id: defaultdict(LessonWork) for learner_id in learner_ids}
     _add_cards(work)
-    _add_events(work, outline)
+    events = _select_events_by_kind(learner_ids)
+    _add_events(work, events, outline)
+    # Most learners were never placed, and the events show that without another query.
+    if placed := {row[0] for row in events if row[2] == Event.Kind.PLACEMENT}:
+        _add_credit(work, load_results(placed), outline)
+        _take_back_credit(work, events)
     return work
 
 
@@ -71,26 +101,64 @@ def _add_cards(work: Work) -> None:
     for learner_id, lesson_id, _, question_count, replaced_at, *cards in _select_cards(list(work)):
         own, known, last_known_at, recalled = cards
         lesson = work[learner_id][lesson_id]
-        lesson.started |= own > 0
+        if own:
+            lesson.started = True
+            lesson.note_work(last_known_at)
         if replaced_at is None:
             lesson.known, lesson.recalled = known, recalled
         if 0 < question_count <= known and _is_in_time(last_known_at, replaced_at):
             lesson.worked_through = True
 
 
-def _add_events(work: Work, outline: Outline) -> None:
+def _add_events(work: Work, events: Sequence[tuple[Any, ...]], outline: Outline) -> None:
     readings: dict[int, list[tuple[LessonWork, datetime]]] = defaultdict(list)
-    for learner_id, lesson_id, kind, first_at, _, _ in _select_events_by_kind(list(work)):
+    for learner_id, lesson_id, kind, first_at, last_at, _ in events:
         lesson = work[learner_id][lesson_id]
         if kind in (Event.Kind.KNOWN, Event.Kind.NOT_KNOWN):
             lesson.already_known = kind == Event.Kind.KNOWN and lesson_id not in outline.unskippable
         elif kind in (Event.Kind.VISIT, Event.Kind.READ):
             lesson.started = True
+            lesson.note_work(last_at)
             if kind == Event.Kind.READ:
                 readings[lesson_id].append((lesson, first_at))
     for lesson_id, replaced_at in _select_without_questions(list(readings)) if readings else ():
         for lesson, read_at in readings[lesson_id]:
             lesson.worked_through |= _is_in_time(read_at, replaced_at)
+
+
+def _add_credit(work: Work, results: Sequence[Result], outline: Outline) -> None:
+    """Where a binding lock is at stake, only a right answer in the lesson itself earns credit."""
+    for result in results:
+        placement, own = result.placement, work[result.placement.learner_id]
+        barred = outline.unskippable - result.answered_right
+        for rank, lesson_id in enumerate(placement.credit):
+            if lesson_id not in barred:
+                own[lesson_id].credit = Credit(result, rank)
+        # Being placed is work on the whole course, wherever its questions came from.
+        for entry in outline.entries:
+            if entry.course == placement.course.code:
+                own[entry.id].note_work(result.replies[-1].happened_at)
+
+
+def _take_back_credit(work: Work, events: Sequence[tuple[Any, ...]]) -> None:
+    """A miss since the placement began reopens a lesson, and so does saying that it isn't known."""
+    placed = {
+        (learner_id, lesson_id): lesson
+        for learner_id, lessons in work.items()
+        for lesson_id, lesson in lessons.items()
+        if lesson.credit and not lesson.worked_through
+    }
+    since = {
+        key: own.credit.result.placement.started_at for key, own in placed.items() if own.credit
+    }
+    denied = {
+        (learner_id, lesson_id)
+        for learner_id, lesson_id, kind, _, last_at, _ in events
+        if kind == Event.Kind.NOT_KNOWN and last_at >= since.get((learner_id, lesson_id), _NEVER)
+    }
+    # A lesson that was never started has no card, and so no miss.
+    for key in denied | find_missed({key: since[key] for key in since if placed[key].started}):
+        placed[key].credit = None
 
 
 def _is_in_time(finished_at: datetime, replaced_at: datetime | None) -> bool:

@@ -12,9 +12,13 @@ from accounts.models import Learner
 from common.prepared import prepared
 from quizzes.models import Answer, Event
 from review.progress.activity import measure_streak
+from review.progress.aims import Aims, load_aims
 from review.progress.paths import find_path
+from review.progress.prerequisites import list_needed
 from review.progress.states import Standing, State, list_standings
 from review.queue import count_due
+
+_READINESS = (State.STARTED, State.READY, State.LOCKED)
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class CourseProgress:
     completed: int
     mastered: int
     minutes_left: int
+    chosen: bool
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,7 @@ class Home:
     today: date
     resume: Resume | None
     next_lesson: str | None
+    goal: str | None
     due_count: int
     streak: int
     courses: list[CourseProgress]
@@ -45,17 +51,35 @@ class Home:
 
 
 def describe_home(learner: Learner) -> Home:
-    standings = list_standings(learner)
-    resume = _find_resume_point(learner, standings)
+    standings, aims = list_standings(learner), load_aims(learner)
+    wanted = _list_wanted(standings, aims)
+    resume = _find_resume_point(learner, _add_prerequisites(standings, wanted))
     return Home(
         today=learner.today(),
         resume=resume,
-        next_lesson=_choose_next(standings, resume),
+        next_lesson=_choose_next(standings, wanted, resume),
+        goal=aims.goal,
         due_count=count_due(learner),
         streak=measure_streak(learner),
-        courses=_add_up_courses(standings),
+        courses=_add_up_courses(standings, aims),
         lessons=standings,
     )
+
+
+def _list_wanted(standings: Sequence[Standing], aims: Aims) -> list[Standing]:
+    """Return the goal until it is reached, then what is left of the chosen courses, or of all."""
+    left = [item for item in standings if not item.is_done]
+    if goal := [item for item in left if item.lesson.code == aims.goal]:
+        return goal
+    return [item for item in left if item.lesson.course in aims.courses] if aims.courses else left
+
+
+def _add_prerequisites(standings: Sequence[Standing], wanted: list[Standing]) -> list[Standing]:
+    left = {item.lesson.code: item for item in standings if not item.is_done}
+    if len(wanted) == len(left):
+        return wanted
+    entries = [item.lesson for item in left.values()]
+    return [left[entry.code] for entry in list_needed(entries, (w.lesson.code for w in wanted))]
 
 
 def _find_resume_point(learner: Learner, standings: Sequence[Standing]) -> Resume | None:
@@ -82,23 +106,40 @@ def _select_last_visit(learner_id: int, lesson_ids: list[int]) -> QuerySet[Event
 def _select_last_answer(
     learner_id: int, lesson_ids: list[int]
 ) -> QuerySet[Answer, tuple[Any, ...]]:
-    answers = Answer.objects.filter(learner=learner_id, question__lesson__in=lesson_ids)
+    answers = Answer.objects.filter(learner=learner_id, question__lesson__in=lesson_ids).exclude(
+        practice=True
+    )
     latest_first = answers.order_by("-answered_at", "-id")
     return latest_first.values_list("answered_at", "question__lesson", "question__key")[:1]
 
 
-def _choose_next(standings: Sequence[Standing], resume: Resume | None) -> str | None:
-    """Carry on with the unfinished lesson, or with the first prerequisite that it still needs."""
-    if resume is not None:
-        return find_path(standings, resume.lesson).lessons[0].lesson.code
-    for state in (State.STARTED, State.READY):
-        for standing in standings:
-            if standing.state is state:
-                return standing.lesson.code
-    return None
+def _choose_next(
+    standings: Sequence[Standing], wanted: list[Standing], resume: Resume | None
+) -> str | None:
+    """Carry on with the unfinished lesson, or else in the course that was last worked on.
+
+    If the lesson that this comes to is locked, the first one that it still needs is next.
+    """
+    if not wanted:
+        return None
+    code = resume.lesson if resume else _pick_lesson(standings, wanted).lesson.code
+    return find_path(standings, code).lessons[0].lesson.code
 
 
-def _add_up_courses(standings: Sequence[Standing]) -> list[CourseProgress]:
+def _pick_lesson(standings: Sequence[Standing], wanted: list[Standing]) -> Standing:
+    courses = {item.lesson.course for item in wanted}
+    worked = [
+        (item.last_worked_at, item.lesson.course)
+        for item in standings
+        if item.last_worked_at and item.lesson.course in courses
+    ]
+    if worked:
+        _, course = max(worked)
+        wanted = [item for item in wanted if item.lesson.course == course]
+    return min(wanted, key=lambda item: _READINESS.index(item.state))
+
+
+def _add_up_courses(standings: Sequence[Standing], aims: Aims) -> list[CourseProgress]:
     by_course: dict[str, list[Standing]] = defaultdict(list)
     for standing in standings:
         by_course[standing.lesson.course].append(standing)
@@ -110,6 +151,7 @@ def _add_up_courses(standings: Sequence[Standing]) -> list[CourseProgress]:
             completed=sum(item.is_done for item in lessons),
             mastered=sum(item.state is State.MASTERED for item in lessons),
             minutes_left=sum(item.lesson.minutes or 0 for item in lessons if not item.is_done),
+            chosen=code in aims.courses,
         )
         for code, lessons in by_course.items()
     ]

@@ -5,7 +5,7 @@ from http import HTTPStatus
 from accounts.models import Learner
 from common.refusal import Refusal
 from courses.models import Course
-from review.progress.states import State, list_standings
+from review.progress.states import list_standings
 
 
 class Locked(Refusal):
@@ -21,12 +21,9 @@ class Locked(Refusal):
 
 def list_closed(learner: Learner | None) -> dict[str, list[str]]:
     """Return the lessons that a binding lock keeps shut, with what each is missing."""
-    binding = set(Course.objects.filter(binding_locks=True).values_list("code", flat=True))
-    return {
-        standing.lesson.code: standing.missing
-        for standing in (list_standings(learner) if binding else ())
-        if standing.state is State.LOCKED and standing.lesson.course in binding
-    }
+    if not Course.objects.filter(binding_locks=True).exists():
+        return {}
+    return {item.lesson.code: item.missing for item in list_standings(learner) if item.is_closed}
 
 
 def check_open(course: Course, code: str, learner: Learner | None) -> None:

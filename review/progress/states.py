@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 
 from accounts.models import Learner
 from courses.catalogue import Entry
+from courses.visibility import list_hidden_courses
 from review.progress.completion import LessonWork, load_outline, load_work
 
 
@@ -25,8 +27,12 @@ class Standing:
     questions_known: int
     questions_recalled: int
     already_known: bool
+    placed: bool
     can_skip: bool
     started: bool
+    # It is locked, and its course's locks are binding.
+    is_closed: bool
+    last_worked_at: datetime | None
 
     @property
     def is_under_way(self) -> bool:
@@ -38,8 +44,8 @@ class Standing:
 
 
 def list_standings(learner: Learner | None) -> list[Standing]:
-    """Return every public lesson's state, in reading order. Without a learner, a newcomer's."""
-    outline = load_outline()
+    """Return each visible lesson's state, in reading order. Without a learner, a newcomer's."""
+    outline = load_outline(list_hidden_courses(learner))
     work = load_work([learner.pk], outline)[learner.pk] if learner else defaultdict(LessonWork)
     done = {entry.code for entry in outline.entries if work[entry.id].is_done}
     standings = []
@@ -62,8 +68,11 @@ def list_standings(learner: Learner | None) -> list[Standing]:
                 questions_known=own.known,
                 questions_recalled=own.recalled,
                 already_known=own.already_known,
+                placed=own.is_placed,
                 can_skip=can_skip,
                 started=own.started,
+                is_closed=state is State.LOCKED and entry.course in outline.binding,
+                last_worked_at=own.last_worked_at,
             )
         )
     return standings

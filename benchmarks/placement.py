@@ -1,0 +1,184 @@
+"""Places simulated learners on generated graphs, and times a step.
+
+python -m benchmarks.placement [LEARNERS_PER_ROW] [SEED]
+
+No model of a learner here is the prior's: each learns one lesson after another, by its own habit.
+"""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+from time import process_time
+
+from review.placement.graph import Graph
+from review.placement.inference import Belief, Evidence, Outcome
+from review.placement.prior import sample_routes
+
+QUESTIONS = 25
+LESSONS = 776
+SLIP = 0.1
+# This share of questions are a choice of one in four, at which those who don't know guess.
+CHOICE_SHARE, CHOICE_GUESS = 0.3, 0.25
+
+
+def make_deep_graph(size: int, random: Random) -> Graph:
+    """One long subject: each lesson needs one to three of the twelve before it."""
+    needs = [
+        _pick(range(max(lesson - 12, 0), lesson), random.randint(1, 3), random)
+        for lesson in range(size)
+    ]
+    return Graph(tuple(needs), (0,) * size, tuple(lesson // 20 for lesson in range(size)))
+
+
+def make_wide_graph(size: int, random: Random) -> Graph:
+    """Eight layers: each lesson needs one to three from anywhere in the layer before."""
+    width = -(-size // 8)
+    starts = [lesson - lesson % width for lesson in range(size)]
+    needs = [_pick(range(max(at - width, 0), at), random.randint(1, 3), random) for at in starts]
+    return Graph(tuple(needs), (0,) * size, tuple(lesson // 20 for lesson in range(size)))
+
+
+def make_curriculum(size: int, random: Random) -> Graph:
+    """Eight courses side by side. One lesson in seven also needs one from an earlier course."""
+    length = -(-size // 8)
+    needs = []
+    for lesson in range(size):
+        course, place = divmod(lesson, length)
+        own = _pick(range(lesson - min(place, 8), lesson), random.randint(1, 2), random)
+        if course and random.random() < 1 / 7:
+            own += (random.randrange(course) * length + random.randint(0, place),)
+        needs.append(own)
+    courses = tuple(lesson // length for lesson in range(size))
+    return Graph(tuple(needs), courses, tuple(lesson // 20 for lesson in range(size)))
+
+
+def _pick(lessons: range, count: int, random: Random) -> tuple[int, ...]:
+    return tuple(sorted(random.sample(lessons, min(count, len(lessons)))))
+
+
+def learn_in_class(graph: Graph, random: Random) -> set[int]:
+    """Follows the reading order up to some point, and misses up to a third of the last stretch."""
+    end, absence = random.randint(0, len(graph)), random.uniform(0, 1 / 3)
+    known: set[int] = set()
+    for lesson in range(end):
+        is_missed = lesson > end - len(graph) / 8 and random.random() < absence
+        if not is_missed and known.issuperset(graph.needs[lesson]):
+            known.add(lesson)
+    return known
+
+
+def learn_oldest_first(graph: Graph, random: Random) -> set[int]:
+    """Takes the lessons roughly as they open up: any of the ten that have waited longest."""
+    return _study(graph, random, lambda ready: random.randrange(min(len(ready), 10)))
+
+
+def learn_at_random(graph: Graph, random: Random) -> set[int]:
+    """Takes any lesson whose prerequisites are done."""
+    return _study(graph, random, lambda ready: random.randrange(len(ready)))
+
+
+def learn_for_goals(graph: Graph, random: Random) -> set[int]:
+    """Knows up to five lessons from anywhere, what they need, and nothing else."""
+    goals = random.sample(range(len(graph)), random.randint(1, 5))
+    return {lesson for lesson, is_needed in enumerate(graph.mask_needed_by(goals)) if is_needed}
+
+
+def _study(graph: Graph, random: Random, choose: Callable[[list[int]], int]) -> set[int]:
+    ready = [lesson for lesson, needs in enumerate(graph.needs) if not needs]
+    known: set[int] = set()
+    for _ in range(random.randint(0, len(graph))):
+        known.add(lesson := ready.pop(choose(ready)))
+        ready += [later for later in graph.unlocks[lesson] if known.issuperset(graph.needs[later])]
+    return known
+
+
+GRAPHS = {"deep": make_deep_graph, "wide": make_wide_graph, "curriculum": make_curriculum}
+LEARNERS = {
+    "in class": learn_in_class,
+    "oldest first": learn_oldest_first,
+    "at random": learn_at_random,
+    "for goals": learn_for_goals,
+}
+
+
+@dataclass
+class Tally:
+    """Lessons and questions, added up over learners."""
+
+    known: int = 0
+    credited: int = 0
+    credited_rightly: int = 0
+    questions: int = 0
+
+    @property
+    def found_share(self) -> float:
+        return self.credited_rightly / self.known
+
+    @property
+    def wrong_share(self) -> float:
+        return 1 - self.credited_rightly / self.credited if self.credited else 0
+
+
+def place(graph: Graph, known: set[int], random: Random) -> tuple[set[int], int]:
+    """Return the credit and the number of questions.
+
+    Two things make this harder than life: each lesson has only one question, and the learner tries
+    every question instead of saying that they haven't learned it.
+    """
+    evidence: list[Evidence] = []
+    guesses = {
+        lesson: CHOICE_GUESS if random.random() < CHOICE_SHARE else 0
+        for lesson in range(len(graph))
+    }
+    belief = Belief(graph, evidence)
+    while len(evidence) < QUESTIONS and (lesson := belief.choose_lesson([*guesses])) is not None:
+        is_right = random.random() < (1 - SLIP if lesson in known else guesses[lesson])
+        evidence.append(
+            Evidence(lesson, Outcome.RIGHT if is_right else Outcome.WRONG, guesses[lesson])
+        )
+        del guesses[lesson]
+        belief = Belief(graph, evidence)
+    return set(belief.list_credited()), len(evidence)
+
+
+def measure(
+    graph: Graph, learn: Callable[[Graph, Random], set[int]], learners: int, random: Random
+) -> Tally:
+    tally = Tally()
+    for _ in range(learners):
+        known = learn(graph, random)
+        credited, questions = place(graph, known, random)
+        tally.known += len(known)
+        tally.credited += len(credited)
+        tally.credited_rightly += len(known & credited)
+        tally.questions += questions
+    return tally
+
+
+def time_steps(graph: Graph, random: Random) -> tuple[float, float]:
+    """Return the processor's milliseconds to sample a graph's routes, and for each step after."""
+    known = learn_at_random(graph, random)
+    began = process_time()
+    sample_routes(graph)
+    sampled = process_time()
+    _, questions = place(graph, known, random)
+    return 1000 * (sampled - began), 1000 * (process_time() - sampled) / (questions + 1)
+
+
+def main(learners: int = 100, seed: int = 1) -> None:
+    random = Random(seed)
+    print("| Graph | Learner | Known lessons credited | Credit that is wrong | Questions |")
+    for graph_name, make in GRAPHS.items():
+        graph = make(LESSONS, random)
+        for name, learn in LEARNERS.items():
+            tally = measure(graph, learn, learners, random)
+            shares = f"{tally.found_share:.1%} | {tally.wrong_share:.1%}"
+            print(f"| {graph_name} | {name} | {shares} | {tally.questions / learners:.0f} |")
+    for graph_name, make in GRAPHS.items():
+        first, step = time_steps(make(2000, random), random)
+        print(f"2,000 lessons, {graph_name}: {first:.0f} ms once, then {step:.0f} ms a step")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

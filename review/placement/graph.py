@@ -1,0 +1,74 @@
+"""The lessons that a placement is about, as plain numbers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from courses.graph import measure_depths
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Lessons are numbered from 0, in reading order."""
+
+    needs: tuple[tuple[int, ...], ...]
+    # A number for each lesson's course, and one for its module.
+    courses: tuple[int, ...]
+    modules: tuple[int, ...]
+
+    def __len__(self) -> int:
+        return len(self.needs)
+
+    @cached_property
+    def depths(self) -> dict[int, int]:
+        """In an order that has each lesson after its prerequisites."""
+        return measure_depths(dict(enumerate(self.needs)))
+
+    @cached_property
+    def unlocks(self) -> list[list[int]]:
+        unlocks: list[list[int]] = [[] for _ in self.needs]
+        for lesson, needs in enumerate(self.needs):
+            for needed in needs:
+                unlocks[needed].append(lesson)
+        return unlocks
+
+    def count_needed(self) -> list[int]:
+        """Return for each lesson how many it takes to get there, itself included."""
+        return [bits.bit_count() for bits in self._below]
+
+    def mask_needed_by(self, lessons: Iterable[int]) -> Mask:
+        """Mark the lessons, and all that they need directly or through others."""
+        return self._mask(self._below, lessons)
+
+    def mask_building_on(self, lessons: Iterable[int]) -> Mask:
+        """Mark the lessons, and all that need them directly or through others."""
+        return self._mask(self._above, lessons)
+
+    @cached_property
+    def _below(self) -> list[int]:
+        return _follow(self.needs, self.depths)
+
+    @cached_property
+    def _above(self) -> list[int]:
+        return _follow(self.unlocks, reversed(self.depths))
+
+    def _mask(self, reached: list[int], lessons: Iterable[int]) -> Mask:
+        bits = 0
+        for lesson in lessons:
+            bits |= reached[lesson]
+        packed = np.frombuffer(bits.to_bytes(len(self) // 8 + 1, "little"), np.uint8)
+        return np.unpackbits(packed, count=len(self), bitorder="little").astype(bool)
+
+
+def _follow(links: Sequence[Sequence[int]], order: Iterable[int]) -> list[int]:
+    """Return all that each lesson leads to, as the bits of an integer."""
+    reached = [1 << lesson for lesson in range(len(links))]
+    for lesson in order:
+        for linked in links[lesson]:
+            reached[lesson] |= reached[linked]
+    return reached
