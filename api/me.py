@@ -87,6 +87,8 @@ class ExportSerializer(Serializer):
     events = serializers.ListField(child=serializers.DictField())
     cards = serializers.ListField(child=serializers.DictField())
     progress = serializers.ListField(child=serializers.DictField())
+    aims = serializers.ListField(child=serializers.DictField())
+    placements = serializers.ListField(child=serializers.DictField())
     reports = serializers.ListField(child=serializers.DictField())
     estimates = serializers.ListField(child=serializers.DictField())
     estimates_to_repair = serializers.ListField(child=serializers.DictField())

@@ -43,14 +43,12 @@ class History:
     answers: list[PastAnswer] = field(default_factory=list)
     help_by_date: dict[date, HelpSeen] = field(default_factory=dict)
     undone: set[UUID] = field(default_factory=set)
-    # Answers given in a placement, which asks about what may never have been taught.
-    in_placement: set[UUID] = field(default_factory=set)
-    # Answers given as extra practice, which never moves a date.
+    # Answers given as extra practice or in a placement, which never move a date.
     in_practice: set[UUID] = field(default_factory=set)
     suspended: bool = False
 
     @property
     def counted_answers(self) -> list[PastAnswer]:
         """The answers that cards and statistics are made from."""
-        left_out = self.undone | self.in_placement | self.in_practice
+        left_out = self.undone | self.in_practice
         return [answer for answer in self.answers if answer.id not in left_out]

@@ -48,8 +48,6 @@ def build_histories(
                 seen.solution_at = seen.solution_at or happened_at
         elif kind == Event.Kind.UNDO:
             history.undone.add(UUID(detail["answer"]))
-        elif kind == Event.Kind.PLACEMENT and "answer" in detail:
-            history.in_placement.add(UUID(detail["answer"]))
         elif kind in (Event.Kind.SUSPEND, Event.Kind.RESUME):
             history.suspended = kind == Event.Kind.SUSPEND
     with_latest_marks = {row[3]: row for row in answers}.values()
@@ -94,19 +92,10 @@ def select_current_marks(answers: QuerySet[Answer]) -> QuerySet[Mark]:
 
 def select_undone_ids(learner_id: int) -> QuerySet[Event, UUID]:
     """Return the ids of the self-ratings that a learner took back."""
-    return _select_named_answers(learner_id, Event.Kind.UNDO)
-
-
-def select_placement_answer_ids(learner_id: int) -> QuerySet[Event, UUID]:
-    """Return the ids of the answers that a learner gave in placements."""
-    return _select_named_answers(learner_id, Event.Kind.PLACEMENT).filter(detail__has_key="answer")
-
-
-def _select_named_answers(learner_id: int, kind: Event.Kind) -> QuerySet[Event, UUID]:
     # SQLite stores a UUID without hyphens, and PostgreSQL reads it either way.
     digits = Replace(KT("detail__answer"), Value("-"), output_field=TextField())
-    events = Event.objects.filter(learner=learner_id, kind=kind)
-    return events.values_list(Cast(digits, UUIDField()), flat=True)
+    undos = Event.objects.filter(learner=learner_id, kind=Event.Kind.UNDO)
+    return undos.values_list(Cast(digits, UUIDField()), flat=True)
 
 
 def select_counted_answers(learner_id: int) -> QuerySet[Answer]:

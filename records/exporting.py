@@ -137,6 +137,20 @@ SECTIONS: dict[str, tuple[str, Callable[[QuerySet[Any]], Iterable[Row]]]] = {
         ),
     ),
     "review.Card.learner": ("cards", lambda rows: _export_rows(rows, **_QUESTION_NAMES)),
+    "progress.Aim.learner": (
+        "aims",
+        lambda rows: rows.values(course_code=F("course__code"), goal_code=F("goal__code")),
+    ),
+    "placement.Placement.learner": (
+        "placements",
+        # Its events name it by this number.
+        lambda rows: _export_rows(
+            rows,
+            *("number", "course_code", "started_at", "finished", "credit"),
+            number=F("pk"),
+            course_code=F("course__code"),
+        ),
+    ),
     "feedback.Report.learner": ("reports", _export_reports),
     "practice.OutdatedEstimates.learner": ("estimates_to_repair", _export_rows),
     "practice.Estimate.learner": ("estimates", _export_rows),

@@ -46,6 +46,9 @@ def list_calls(asked):
         "POST tell-us/read/": [{"until": "2030-01-01T00:00:00Z"}],
         "POST lessons/{code}/events/": [event],
         "POST events/batch/": [{"events": [event | {"id": str(uuid.uuid4()), "lesson": "T.1"}]}],
+        "PATCH me/courses/": [{"courses": ["T"], "goal": "T.1"}],
+        "POST placement/": [{"course": "T"}],
+        "POST placement/{id}/": [{**line, "response": RIGHT_LINE, "unknown": False}],
         "POST review/undo/": [{"answer": str(uuid.uuid4())}],
         "POST numbers/read/": [{"text": "1"}],
         "POST typed/read/": [
@@ -139,9 +142,10 @@ def test_every_field_of_every_call_is_tried(schema, everything):
 
 def test_any_odd_value_in_any_field_is_accepted_or_refused_by_name(send, everything):
     refused = 0
+    placement = send("POST", "placement/", {"course": "T"}).json()["id"]
     for call, bodies in list_calls(everything).items():
         for name, spoiled in chain.from_iterable(map(spoil, bodies)):
-            reply = send(*call.format(code="T.1").split(), renew_id(spoiled, name))
+            reply = send(*call.format(code="T.1", id=placement).split(), renew_id(spoiled, name))
             if reply.status_code >= 400:
                 refused += 1
                 assert reply.json()["field"].split(".")[0] in spoiled, reply.case

@@ -23,6 +23,7 @@ from accounts.confirming import change_address
 from accounts.invitations import invite
 from accounts.models import Learner
 from accounts.services import issue_token
+from review.placement.placing import start_placement
 from tests.api.samples import answer_rightly
 from tests.support.client import ROOT, answer_body, point_at
 
@@ -68,6 +69,9 @@ class Grounding:
         if "{id}" in case.path:
             issue_token(self.account, "another")
             real["id"] = self.account.tokens.latest("pk").pk
+        if "placement/{id}" in case.path:
+            self.placement, _ = start_placement(self.account, "T")
+            real["id"] = self.placement.id
         self._swap(case.path_parameters, real)
         self._swap(case.query, {"q": "note", "course": "T", "lesson": "T.1", "since": ""})
         if case.query and "cursor" in case.query and self.chance.random() < share:
@@ -98,6 +102,11 @@ class Grounding:
             "current_password": PASSWORD,
             "code": f"{account.pk}.{default_token_generator.make_token(account)}",
         }
+        real |= {"course": "T", "courses": ["T"], "goal": "T.1"}
+        if "placement/{id}" in path and self.placement.question:
+            asked = self.placement.question.variant
+            real |= {"question": asked.question_id, "variant": asked.name}
+            real |= {"response": asked.kind.model_response(), "unknown": "response" not in body}
         if "merge" in path:
             real["guest_token"] = issue_token(Learner.objects.create())
         if "invitation" in path:

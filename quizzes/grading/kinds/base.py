@@ -205,6 +205,11 @@ class Kind(WithSteps):
         """Return a response that earns full marks."""
         raise NotImplementedError
 
+    @property
+    def guess_chance(self) -> float:
+        """The chance that a response picked at random is right."""
+        return 0
+
     def take_draft(self, response: Response) -> str | None:
         """Return what the learner wrote before asking for the solution, if it is worth keeping."""
         return None

@@ -129,6 +129,11 @@ class ChoiceKind(Kind):
             return marking
         return Marking.add_up({"choice": mark_followed(verdict, marking.parts["choice"].read_as)})
 
+    @property
+    def guess_chance(self) -> float:
+        count = len(self.choices)
+        return 1 / ((1 << count) - 1) if self.multiple else len(self.right_keys) / count
+
     def model_response(self) -> Response:
         return {"choice": self.right_keys[: None if self.multiple else 1]}
 

@@ -1,5 +1,6 @@
 """A question answered by choosing, for each item, the option that goes with it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -120,6 +121,10 @@ class MatchKind(Kind):
         verdict = Verdict.RIGHT if score == 1 else Verdict.WRONG
         part = TicksMark(verdict, self._write_pairing(chosen), ticks=ticks)
         return Marking({"match": part}, score, score == 1)
+
+    @property
+    def guess_chance(self) -> float:
+        return 1 / math.perm(len(self._options), len(set(self._right.values())))
 
     def model_response(self) -> Response:
         return {"match": dict(self._right)}

@@ -1,5 +1,6 @@
 """A question answered by putting items in order."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -120,6 +121,12 @@ class OrderKind(Kind):
         feedback = _explain(swapped=swapped, missing=missing, extra=extra)
         part = mark_with_feedback(verdict, self._write_order(placed), feedback)
         return Marking({"order": part}, score, score == 1)
+
+    @property
+    def guess_chance(self) -> float:
+        # Each item has to come last among itself and those that it follows.
+        orders = math.prod(len(earlier) + 1 for earlier in self._earlier.values())
+        return 1 / (orders << len(self.distractors))
 
     def model_response(self) -> Response:
         return {"order": list(self._earlier)}

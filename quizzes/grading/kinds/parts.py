@@ -1,5 +1,6 @@
 """A question in several parts, each of any marked kind, that share their numbers and one mark."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -186,6 +187,10 @@ class PartsKind(Precision, Kind):
 
     def find_share(self, name: str) -> Fraction:
         return self._shares[name]
+
+    @property
+    def guess_chance(self) -> float:
+        return math.prod(part.kind.guess_chance for part in self.ask)
 
     def model_response(self) -> Response:
         return {

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from common.database import prepare_database
+from review.placement.credit import forget_credit
 from review.practice.training import retrain
 from review.rebuilding import rebuild_cards
 
@@ -12,6 +13,7 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         prepare_database()
+        forget_credit()
         self.stdout.write(f"Rebuilt the cards of {rebuild_cards()} learner(s).")
         retrain()
         self.stdout.write("Trained the learner model again.")

@@ -59,6 +59,7 @@ _API = {
     # The one superuser here is the last, and every address is confirmed already.
     "me/": _route(body="settings", GET=TOKEN, PATCH=TOKEN, DELETE=TOKEN - ADMIN),
     "me/confirmation/": _route(POST=NOBODY, DELETE=TOKEN),
+    "me/courses/": _route(body="my courses", GET=TOKEN, PATCH=TOKEN),
     "me/export/": _route(GET=TOKEN),
     "me/tokens/": _route(GET=TOKEN),
     "me/tokens/<id:id>/": _route("me/tokens/{token}/", DELETE=OWNER),
@@ -89,6 +90,8 @@ _API = {
     "progress/": _route(GET=TOKEN),
     **{f"progress/{name}/": _route(GET=TOKEN) for name in ("activity", "mistakes", "weakest")},
     "progress/path/<str:code>/": _route("progress/path/T.1/", GET=TOKEN),
+    "placement/": _route(body="course", POST=TOKEN),
+    "placement/<id:id>/": _route("placement/{placement}/", "placement", GET=OWNER, POST=OWNER),
     "tell-us/read/": _route(body="replies read", POST=TOKEN),
     "tell-us/": _route(body="report on the answer", GET=TOKEN, POST=OWNER),
     "schema/": _route(GET=ANYONE),

@@ -61,6 +61,8 @@ class Scene:
 
     def _study(self):
         self.asked = self.api.questions("T.1")
+        self.api.patch("me/courses/", {"courses": ["T"], "goal": "T.1"})
+        self.placement = self.api.post("placement/", {"course": "T"}, 201)
         self.answer = answer_body(self.asked["word"], {"text": "the-owners-answer"})
         self.api.post("answers/", self.answer, 201)
         self.essay = self.api.answer(
@@ -111,6 +113,7 @@ class Scene:
             "revision": draft.draft_id,
             "figure": Asset.objects.get().digest,
             "question": self.asked["word"]["id"],
+            "placement": self.placement["id"],
             "run": self.asked["run"]["id"],
             "answer": self.answer["id"],
             "report": self.report.pk,
@@ -134,6 +137,9 @@ class Scene:
                 "password": PASSWORD,
             },
             "the owner as a guest": {"guest_token": self.api.token},
+            "my courses": {"courses": ["T"]},
+            "course": {"course": "T"},
+            "placement": {**point_at(self.placement["question"]), "unknown": True},
             "event": {"kind": "known"},
             "events": {"events": []},
             "same answer": self.answer,
