@@ -1,12 +1,20 @@
+import gc
+import os
+import tempfile
+from contextlib import closing
+
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
+from authoring.bundled import load_bundled_courses
 from authoring.importing import import_courses
 from config.operations import jobs
-from tests.support import content
+from tests.support import content, site_templates
+from tests.support.chromium import start_playwright
 from tests.support.client import Api
 from tests.support.mail import MailServer
-from tests.support.needs import need_program, need_variable
+from tests.support.needs import need_variable
+from tests.support.pools import remembering_pools
 from tests.support.site_templates import find_suite_postgres, make_migrated_site
 
 settings.register_profile(
@@ -19,6 +27,21 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # What collecting imports stays for good, so looking through it for garbage is wasted time.
+    gc.disable()
+    if not hasattr(config, "workerinput"):
+        folder = tempfile.mkdtemp(prefix="slopewise-templates-")
+        os.environ[site_templates.FOLDER_VARIABLE] = folder
+        config.add_cleanup(lambda: site_templates.remove_templates(folder))
+
+
+def pytest_collection_finish():
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
 
 
 @pytest.fixture
@@ -45,8 +68,16 @@ def learner(db):
 @pytest.fixture
 def asked(publish, anyone):
     """One published lesson's questions, by key."""
-    publish(content.LINES)
+    with remembering_pools():
+        publish(content.LINES)
     return anyone.questions("T.1")
+
+
+@pytest.fixture
+def library(db):
+    """The bundled courses. They take seconds to import, so most tests publish a small course."""
+    with remembering_pools():
+        assert load_bundled_courses()
 
 
 @pytest.fixture
@@ -73,27 +104,35 @@ def smtp(db, settings, monkeypatch):
 @pytest.fixture
 def site(tmp_path):
     """An empty site, on the database that the suite is run on."""
-    site = make_migrated_site(tmp_path, find_suite_postgres())
-    yield site
-    site.close()
+    with closing(make_migrated_site(tmp_path, find_suite_postgres())) as site:
+        yield site
+
+
+@pytest.fixture
+def lines_site(tmp_path):
+    """Like `site`, with the lesson that `asked` publishes."""
+    with closing(make_migrated_site(tmp_path, find_suite_postgres(), "lines")) as site:
+        yield site
+
+
+@pytest.fixture
+def library_site(tmp_path):
+    """Like `site`, with the bundled courses."""
+    with closing(make_migrated_site(tmp_path, find_suite_postgres(), "library")) as site:
+        yield site
 
 
 @pytest.fixture
 def production_site(tmp_path):
-    """A site on PostgreSQL and Redis."""
+    """A site on PostgreSQL and Redis, with the lesson that `asked` publishes."""
     redis_url = need_variable("TEST_REDIS_URL", "a Redis server")
-    site = make_migrated_site(tmp_path, need_variable("TEST_POSTGRES_URL", "a PostgreSQL server"))
-    site.environment["REDIS_URL"] = redis_url
-    yield site
-    site.close()
+    postgres_url = need_variable("TEST_POSTGRES_URL", "a PostgreSQL server")
+    with closing(make_migrated_site(tmp_path, postgres_url, "lines")) as site:
+        site.environment["REDIS_URL"] = redis_url
+        yield site
 
 
 @pytest.fixture
 def page():
-    from playwright.sync_api import sync_playwright
-
-    program = need_program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+    with start_playwright() as launch, closing(launch()) as browser:
         yield browser.new_page()
-        browser.close()

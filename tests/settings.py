@@ -20,6 +20,8 @@ os.environ.pop("DATABASE_URL", None)
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, because threads in the tests have to contend for it as they do in a server.
     DATABASES["default"]["TEST"] = {"NAME": f"{_home}/test.sqlite3"}
+    # No test here outlives a power cut. Sites that run as real processes keep the real setting.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 # Otherwise every test client lists all the static files as it starts.
 WHITENOISE_AUTOREFRESH = True
 RATE_LIMIT_FACTOR = 10_000

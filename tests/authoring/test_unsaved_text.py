@@ -1,24 +1,24 @@
 """What staff type survives in a real browser, and never overwrites a colleague's work."""
 
+from contextlib import closing
+
 import pytest
 from django.contrib.auth.models import Group
 from django.test import Client
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from accounts.models import Invitation
 from feedback.models import Report
 from tests.authoring.steps import course_url, find, lesson_url, save, type_at_end
+from tests.support.chromium import start_playwright
 from tests.support.content import lesson
-from tests.support.needs import need_program
 from tests.web.visitor import LOSE_NEXT_REPLY
 
 TEXT = lesson("T.1", "One.\n\nTwo.\n\nThree.", status="draft")
 
 
 @pytest.fixture
-def ann(transactional_db, staff, publish, monkeypatch):
-    # Playwright's event loop makes Django take this thread for an asynchronous one.
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+def ann(transactional_db, staff, publish):
     publish(TEXT)
     return staff("author", "support")
 
@@ -30,20 +30,14 @@ def has_bfcache():
 
 @pytest.fixture
 def browser(has_bfcache):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=need_program("chromium", "chromium-browser", "google-chrome"),
-            ignore_default_args=["--disable-back-forward-cache"] if has_bfcache else [],
-        )
+    with start_playwright() as launch, closing(launch(back_forward_cache=has_bfcache)) as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture
 def tab(ann, browser, live_server):
     context, errors = browser.new_context(base_url=live_server.url), []
     context.on("weberror", lambda error: errors.append(error.error))
-    expect.set_options(timeout=20_000)
     page = context.new_page()
     log_in(page, ann.user, live_server)
     yield page

@@ -16,6 +16,7 @@ from pathlib import Path
 import requests
 
 from tests.support.needs import need_program
+from tests.support.servers import find_free_port
 from tests.support.site import wait_for
 
 BACKSPACE, ENTER = "\ue003", "\ue007"
@@ -148,8 +149,7 @@ def start_firefox(folder):
 @contextmanager
 def start_webkit(folder):
     program = need_program("WebKitWebDriver")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = find_free_port()
     # WebKitGTK has no headless mode, so it gets a display that nobody sees.
     display = [need_program("Xvfb"), "-displayfd", "1", "-screen", "0", "1280x1000x24"]
     log = folder / "Xvfb.log"

@@ -26,19 +26,21 @@ def wait_for(check, seconds=60):
 
 
 class Site:
-    def __init__(self, folder, postgres_url=None):
+    def __init__(self, folder, postgres_url=None, copy_of="template1"):
         self.folder = folder
         self.home = folder / "home"
         self.command = [sys.executable, str(REPOSITORY / "manage.py")]
         self.processes = []
         self.timeout = 60
         self.environment = {**os.environ, "SLOPEWISE_HOME": str(self.home)}
+        # Otherwise NumPy starts a thread for each core, and each spins for a while.
+        self.environment["OPENBLAS_NUM_THREADS"] = "1"
         self.environment.pop("DJANGO_SETTINGS_MODULE", None)
         self.database_url = None
         if postgres_url:
             name = f"site_{uuid.uuid4().hex}"
             with psycopg.connect(postgres_url, autocommit=True) as connection:
-                connection.execute(f"CREATE DATABASE {name}")
+                connection.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of}")
             self.database_url = f"{postgres_url.rpartition('/')[0]}/{name}"
             self.environment["DATABASE_URL"] = self.database_url
         self._postgres_url = postgres_url
@@ -51,7 +53,7 @@ class Site:
             cwd=self.folder,
             capture_output=True,
             text=True,
-            timeout=90,
+            timeout=180,
         )
 
     def start(self, *arguments):
@@ -74,7 +76,7 @@ class Site:
     def serve(self, *arguments):
         return self.wait_until_serving(self.start("serve", "--port", "0", *arguments))
 
-    def wait_until_serving(self, process, seconds=60):
+    def wait_until_serving(self, process, seconds=180):
         def find_address():
             assert process.poll() is None, process.log.read_text()
             return re.search(r"serving (http://\S+)/", process.log.read_text())

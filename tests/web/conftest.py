@@ -1,25 +1,24 @@
-from functools import partial
-
 import pytest
+from django.contrib.staticfiles.handlers import StaticFilesHandler
 from django.core.servers.basehttp import WSGIRequestHandler
+from django.utils.decorators import method_decorator
+from django.views.decorators.cache import cache_control
 
 from tests.support import content
-from tests.support.needs import need_program
+from tests.support.chromium import start_playwright
 from tests.web.visitor import Visitor
 
 
 # Not for the session: other packages start Playwright themselves, and a thread can have only one.
 @pytest.fixture(scope="package")
 def launch():
-    from playwright.sync_api import sync_playwright
-
-    program = need_program("chromium", "chromium-browser", "google-chrome")
-    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
-        # Playwright keeps an event loop in this thread, beside which Django would refuse to query.
-        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+    with pytest.MonkeyPatch.context() as patch, start_playwright() as launch:
         # The live server writes headers and body apart, so each reply would wait 40 ms for an ACK.
         patch.setattr(WSGIRequestHandler, "disable_nagle_algorithm", True)
-        yield partial(playwright.chromium.launch, executable_path=program)
+        # Unlike the real server, it would also have each page ask again for every script.
+        cached = method_decorator(cache_control(max_age=3600))(StaticFilesHandler.serve)
+        patch.setattr(StaticFilesHandler, "serve", cached)
+        yield launch
 
 
 @pytest.fixture(scope="package")

@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from contextlib import ExitStack, closing
 
 import pytest
 from playwright.sync_api import expect
@@ -10,7 +11,7 @@ from accounts.models import Learner, Token
 from quizzes.models import Answer, Event
 from tests.support.client import Api, point_at
 from tests.support.site import wait_for
-from tests.web.visitor import press
+from tests.web.visitor import outlast_navigation, press
 
 PASSWORD = "a long enough phrase"
 
@@ -153,13 +154,17 @@ def test_two_tabs_share_one_new_guest_without_reloading(asked, visitor):
     assert other.evaluate("window.isSamePage")
 
 
+@pytest.fixture
+def browser_with_cache(launch):
+    with ExitStack() as stack:
+        yield lambda: stack.enter_context(closing(launch(back_forward_cache=True)))
+
+
 @pytest.mark.parametrize("cached", [False, True])
 def test_back_keeps_ones_own_text_and_never_shows_the_last_learners(
-    asked, bob, arrive, launch, browser, cached
+    asked, bob, browser_with_cache, arrive, browser, cached
 ):
-    if cached:
-        browser = launch(ignore_default_args=["--disable-back-forward-cache"])
-    visitor = arrive(browser=browser)
+    visitor = arrive(browser=browser_with_cache() if cached else browser)
     visitor.become(Member("alice@example.org"))
     page = visitor.open("/lessons/T.1/")
     page.get_by_label("Slope").fill("1.25")
@@ -168,13 +173,15 @@ def test_back_keeps_ones_own_text_and_never_shows_the_last_learners(
     devtools = visitor.context.new_cdp_session(page)
 
     def evaluate(script):
-        reply = devtools.send("Runtime.evaluate", {"expression": script, "awaitPromise": True})
+        asking = {"expression": script, "awaitPromise": True}
+        reply = outlast_navigation(lambda: devtools.send("Runtime.evaluate", asking))
         return reply["result"].get("value")
 
     def go(script, path):
-        evaluate(script)
+        # The reply comes before the page is left, so that the move is never made twice.
+        evaluate(f"void setTimeout(() => {{ {script} }})")
         ready = "document.querySelector('html:not([data-leaving]) body[data-ready]')"
-        wait_for(lambda: evaluate(f"{ready} && location.pathname") == path, seconds=20)
+        wait_for(lambda: evaluate(f"{ready} && location.pathname") == path)
 
     slope = "document.querySelector('[name=slope]').value"
     go("location.assign('/search/')", "/search/")
@@ -185,7 +192,7 @@ def test_back_keeps_ones_own_text_and_never_shows_the_last_learners(
     session = json.dumps(bob.start_session())
     evaluate(f"import('/static/web/core/session.js').then(({{begin}}) => begin({session}))")
     go("history.back()", "/lessons/T.1/")
-    wait_for(lambda: not evaluate("'isSamePage' in window"), seconds=20)
+    wait_for(lambda: evaluate("'isSamePage' in window") is False)
     go("", "/lessons/T.1/")
     assert evaluate(slope) == ""
 

@@ -1,12 +1,14 @@
 """Someone using the pages in a browser."""
 
+import re
 import time
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from quizzes.variants import find_variant
 from tests.support.client import Api
+from tests.support.site import wait_for
 
 SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
@@ -23,13 +25,31 @@ LOSE_NEXT_REPLY = """(ending) => {
         throw new TypeError("Failed to fetch");
     };
 }"""
+STOP_CALLS = "void (window.fetch = () => new Promise(() => {}))"
+INTERRUPTED = re.compile(
+    "context was destroyed|Cannot find (default execution )?context|target navigated"
+    "|interrupted by another navigation|ERR_ABORTED|Not attached to an active page"
+)
 DIRECTIONS = {"up": "Up", "down": "Down", "same": "No change"}
-
-expect.set_options(timeout=20_000)
 
 
 def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
+
+
+def outlast_navigation(call):
+    """Make a call to the browser, and make it again if the page reloads or moves on meanwhile."""
+    results = []
+
+    def attempt():
+        try:
+            results.append(call())
+        except Error as error:
+            if not INTERRUPTED.search(error.message):
+                raise
+        return results
+
+    return wait_for(attempt)[0]
 
 
 def find_kind(question):
@@ -69,11 +89,13 @@ class Visitor:
         """Leave the site, and forget all but the files in the cache."""
         for tab in self.context.pages:
             if tab != self.page:
+                # Closing a tab just as it reloads itself can wait for ever.
+                outlast_navigation(lambda tab=tab: tab.goto("about:blank"))
                 tab.close()
         self.context.unroute_all(behavior="ignoreErrors")
         if self.page.url.startswith(self.origin):
             # A call that is made, or still running, while the database is being emptied would fail.
-            self.page.evaluate("void (window.fetch = () => new Promise(() => {}))")
+            outlast_navigation(lambda: self.page.evaluate(STOP_CALLS))
             deadline = time.monotonic() + 3
             while self._under_way and time.monotonic() < deadline:
                 self.page.wait_for_timeout(20)
@@ -120,12 +142,13 @@ class Visitor:
         )
 
     def list_stored(self):
-        keys = self.page.evaluate("Object.keys(localStorage)")
+        keys = outlast_navigation(lambda: self.page.evaluate("Object.keys(localStorage)"))
         return sorted(key.removeprefix("slopewise.") for key in keys)
 
     @property
     def api(self):
-        return Api(self.page.evaluate("JSON.parse(localStorage.getItem('slopewise.token'))"))
+        read_token = "JSON.parse(localStorage.getItem('slopewise.token'))"
+        return Api(outlast_navigation(lambda: self.page.evaluate(read_token)))
 
     def block(self, block_id):
         return self.page.locator(f'[id="{block_id}"]')
@@ -182,7 +205,7 @@ class Visitor:
         self.page.route(
             "/blank", lambda route: route.fulfill(body=BLANK_PAGE, content_type="text/html")
         )
-        self.page.goto("/blank")
+        outlast_navigation(lambda: self.page.goto("/blank"))
         # Any route that is left would keep the cache off.
         self.page.unroute_all()
 
