@@ -38,6 +38,9 @@ class DueSerializer(Serializer):
         child=serializers.IntegerField(),
         help_text="The other waiting questions that a right, unaided answer can excuse.",
     )
+    placed = serializers.BooleanField(
+        help_text="It checks a placed lesson, and has no card to suspend until it is answered."
+    )
 
 
 class CourseQuerySerializer(Serializer):

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from django.db.models import Count
 
 from accounts.models import Learner
-from review.queue import load_queue, select_active_cards
+from review.queue import load_checks, load_queue, select_active_cards
 from review.scheduling import catch_up
 
 
@@ -31,6 +31,8 @@ def forecast(learner: Learner, days: int, course: str | None = None) -> list[Day
     counts: Counter[date] = Counter()
     for due, count in cards.values_list("due").annotate(Count("pk")):
         counts[max(due, today)] += count
+    checks = load_checks(learner, today, dates[-1])
+    counts.update(check.due for check in checks if course in (None, check.course))
     coming, waiting = [], 0
     for day in dates:
         waiting += counts[day]

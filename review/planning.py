@@ -36,7 +36,8 @@ def plan_reviews(
                 break
             if by_id[key].card.due > day:
                 continue  # It has just been covered.
-            room -= 1
+            # As in the queue, a first answer doesn't count towards the limit.
+            room -= card.reviews > 0
             asked[key].append(day)
             by_id[key] = _recall(by_id[key], day, preferences, is_covered=False)
             for other in by_id.keys() & structure.covers.get(key, ()):

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet, Subquery
 
 from accounts.models import MAX_DAILY_LIMIT, Learner
 from common.prepared import prepared
-from courses.catalogue import LessonLink
+from courses.catalogue import LessonLink, list_entries
 from courses.content_version import cached_until_content_changes
 from courses.graph import measure_depths
 from courses.models import Lesson, Prerequisite
@@ -20,6 +20,7 @@ from review.covering import load_cover_graph
 from review.models import Card
 from review.numbers import list_seen_today, show_unseen
 from review.ordering import Structure, Waiting, choose, find_excusable
+from review.placement.checks import list_checks
 from review.scheduling import catch_up
 
 # A card is a leech once it has lapsed this often, until its stability reaches three weeks.
@@ -72,6 +73,8 @@ class DueCard:
     leech: Leech | None
     # The ids of the other waiting questions that it covers.
     covers: list[int]
+    # It checks a lesson that a placement credited.
+    placed: bool
 
 
 def select_visible_cards(learner: Learner) -> QuerySet[Card]:
@@ -109,6 +112,7 @@ def describe_cards(
             card.again,
             Leech(question.lesson, needs[card.lesson_id]) if card.is_leech else None,
             covers.get(card.question_id, []),
+            placed=not card.reviews,
         )
         for card in cards
         if (question := shown.get(card.question_id))
@@ -133,13 +137,24 @@ def load_queue(learner: Learner, *, to_show: bool = False) -> Queue:
 
 
 def load_waiting(learner: Learner, today: date, until: date, *, to_show: bool) -> list[Waiting]:
-    """Return the cards that are due by `until`, and those that were answered today."""
+    """Return the cards and checks that are due by `until`, and the cards answered today."""
     hidden = list_hidden_courses(learner)
     rows = (_select_to_show if to_show else _select_to_count)(learner.pk, today, until)
     return [
         Waiting(key, lesson, course, due, reviews, leech, bool(covered), missed == today, *last)
         for key, lesson, course, due, reviews, leech, covered, missed, *last in rows
         if course not in hidden
+    ] + load_checks(learner, today, until)
+
+
+def load_checks(learner: Learner, today: date, until: date) -> list[Waiting]:
+    """Return the questions by which placed lessons enter Review. They have no cards yet."""
+    checks = list_checks(learner, today, (until - today).days)
+    courses = {entry.id: entry.course for entry in list_entries()} if checks else {}
+    return [
+        Waiting(check.question_id, check.lesson_id, courses[check.lesson_id], check.due, reviews=0)
+        for check in checks
+        if check.lesson_id in courses
     ]
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts.mailing.models import Letter
 from accounts.mailing.outbox import queue_letter
 from accounts.models import Learner
-from review.queue import count_due, select_active_cards
+from review.queue import load_queue
 from review.scheduling import catch_up
 
 # If the site was down at a learner's hour, their reminder may still go out within this time.
@@ -30,10 +30,10 @@ def queue_reminders() -> None:
         name = f"reminder {learner.pk} {learner.study_date_at(hour)}"
         if not Letter.objects.filter(name=name).exists():
             catch_up(learner.pk)
+            queue = load_queue(learner)
             # A card missed today is in the queue too, but its learner is already at work.
-            scheduled = select_active_cards(learner).filter(due__lte=learner.today())
-            if scheduled.exists() and (due := count_due(learner)):
-                _queue_reminder(learner, due, name)
+            if queue.due and queue.length:
+                _queue_reminder(learner, queue.length, name)
 
 
 def unsubscribe(code: str) -> bool:

@@ -5,7 +5,10 @@ from datetime import date
 
 from accounts.models import Learner
 from courses.models import Course
+from courses.visibility import list_hidden_courses
 from review.models import Card
+from review.placement.models import Placement
+from review.progress.completion import load_outline, load_work
 from review.queue import Queue, load_queue, select_active_cards
 from review.replay import is_remembered, pick_reviews
 from review.scheduling import catch_up, load_histories
@@ -39,15 +42,16 @@ def summarise_today(learner: Learner, course: str | None = None) -> Summary:
     queue = whole.narrow_to(course)
     in_course = {"question__course__code": course} if course else {}
     moved = learner.cards.filter(last_reviewed__gte=queue.today, **in_course)
-    cards = list(moved.values_list("learner", "question"))
-    histories = load_histories(cards)
+    lessons = dict(moved.values_list("question", "question__lesson"))
+    histories = load_histories([(learner.pk, question_id) for question_id in lessons])
+    placed = _list_placed(learner) if lessons else set()
     remembered = missed = 0
-    for card in cards:
-        reviews = list(pick_reviews(histories[card].counted_answers))
+    for question_id, lesson_id in lessons.items():
+        reviews = list(pick_reviews(histories[learner.pk, question_id].counted_answers))
         if reviews and not is_remembered(reviews[-1]):
             missed += 1
         # A question that is right when first met in its lesson hasn't been in Review yet.
-        elif len(reviews) > 1:
+        elif len(reviews) > 1 or lesson_id in placed:
             remembered += 1
     covered = select_active_cards(learner).filter(covered_on__gte=queue.today, **in_course)
     covered = covered.select_related("question__lesson").order_by("question")
@@ -61,6 +65,14 @@ def summarise_today(learner: Learner, course: str | None = None) -> Summary:
         learner.daily_limit,
         _list_course_queues(whole),
     )
+
+
+def _list_placed(learner: Learner) -> set[int]:
+    """Return the ids of the lessons whose questions are first met in Review."""
+    if not Placement.objects.filter(learner=learner).exists():
+        return set()
+    work = load_work([learner.pk], load_outline(list_hidden_courses(learner)))[learner.pk]
+    return {lesson_id for lesson_id, own in work.items() if own.credit}
 
 
 def _list_course_queues(queue: Queue) -> list[CourseQueue]:

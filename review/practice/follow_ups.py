@@ -82,8 +82,7 @@ def _count_misses_in_a_row(learner: Learner, question_id: int) -> int:
     """Count today's wrong answers since the last right one, practice included."""
     card, today = (learner.pk, question_id), learner.today()
     history = load_histories([card])[card]
-    left_out = history.undone | history.in_placement
-    newest_first = (answer for answer in reversed(history.answers) if answer.id not in left_out)
+    newest_first = (one for one in reversed(history.answers) if one.id not in history.undone)
     return len(
         list(takewhile(lambda one: one.study_date >= today and not one.correct, newest_first))
     )

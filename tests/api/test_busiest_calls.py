@@ -34,7 +34,7 @@ def under_way(learner, asked):
 
 
 @pytest.mark.parametrize(
-    ("path", "statements"), [("lessons/T.1/", 2), ("review/due/", 5), ("progress/", 10)]
+    ("path", "statements"), [("lessons/T.1/", 2), ("review/due/", 6), ("progress/", 11)]
 )
 def test_a_read_takes_a_fixed_few_statements(under_way, path, statements):
     assert count_statements(lambda: under_way.get(path)) == statements
