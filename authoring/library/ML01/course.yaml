@@ -11,3 +11,6 @@ macros:
 modules:
   - {code: ML01.4, title: Lines and least squares}
   - {code: ML01.5, title: Learning by descent}
+  - {code: ML01.6, title: Predicting new data}
+  - {code: ML01.7, title: Classification}
+  - {code: ML01.8, title: Neural networks}
