@@ -109,4 +109,5 @@ def test_practice_is_offered_when_nothing_is_due(asked, learner, visitor, clock)
     press(page, "Practise your weakest questions")
     visitor.type_in(page.get_by_role("group", name="Practice 1 of 1"), {"value": "7"})
     press(page, "Next")
-    expect(page.locator(".tile")).to_have_text(["Remembered1", "Missed0"])
+    expect(page.get_by_role("heading", name="practice done")).to_be_visible()
+    assert learner.card(asked["seven"])["due"] == "2030-03-03"

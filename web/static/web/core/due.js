@@ -13,9 +13,13 @@ export function showDueCount(due) {
   fill(badge, due, el("span.unseen", " due"));
 }
 
+/** Resolve to today's summary, if the server gives it. It also goes out as an event. */
 export async function refreshDueCount() {
   if (!getToken()) return showDueCount(0);
   const asked = ++latest;
   const summary = await optional(get("review/summary/"));
-  if (summary && asked === latest) showDueCount(summary.due_count);
+  if (!summary) return;
+  if (asked === latest) showDueCount(summary.due_count);
+  document.dispatchEvent(new CustomEvent("slopewise:summary", { detail: summary }));
+  return summary;
 }

@@ -47,3 +47,5 @@ export function joinTitles(items) {
 export function locateLesson(code, block) {
   return `/lessons/${encodeURIComponent(code)}/${block ? `#${encodeURIComponent(block)}` : ""}`;
 }
+
+export const locatePractice = (lesson) => `/review/?${new URLSearchParams({ lesson })}`;

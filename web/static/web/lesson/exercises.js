@@ -5,15 +5,17 @@ import { drawSwitch } from "../core/browser-only.js";
 import { announce, el, fill, find, link } from "../core/dom.js";
 import { drawMeter } from "../core/meter.js";
 import { listAnswers } from "../core/outbox.js";
-import { hasGuestCookie, isBrowserOnly } from "../core/session.js";
+import { hasGuestCookie, isBrowserOnly, isRecorded } from "../core/session.js";
 import { drawState, isDone, noteQuestions } from "../core/standings.js";
-import { count, describeRegrade, locateLesson } from "../core/words.js";
+import { count, describeRegrade, locateLesson, locatePractice } from "../core/words.js";
 import { Card } from "../questions/card.js";
-import { makesCard } from "../questions/controls.js";
+import { isSelfRated, makesCard } from "../questions/controls.js";
+import { ExtraQuestion } from "./extra-question.js";
 import { drawEventButton } from "./prerequisites.js";
 
 export class Exercises {
   #cards = [];
+  #extras = new Map();
   #known = new Set();
   #standings = null;
 
@@ -25,14 +27,32 @@ export class Exercises {
       const card = new Card(question, { title, lesson: code, block: block.id }, (receipt) => {
         if (receipt?.correct) this.#known.add(question.id);
         this.#tally();
-        if (receipt) onChange();
+        if (!receipt) return;
+        extra?.followUp.afterAnswer(question.id, receipt.correct && !card.hasShownSolution);
+        onChange();
       });
       if (makesCard(question)) this.#cards.push(card);
-      fill(document.getElementById(block.id), card.element);
+      const extra = makesCard(question) && !isSelfRated(question) ? this.#addExtra(card, onChange) : null;
+      fill(document.getElementById(block.id), card.element, extra?.element);
     }
     const isNew = !getToken() && !isBrowserOnly() && !hasGuestCookie();
     if (isNew) find(".question")?.before(drawWelcome());
     this.#tally();
+  }
+
+  #addExtra(card, onChange) {
+    const { id } = card.question;
+    const extra = new ExtraQuestion(id, (answered, receipt) => {
+      if (answered === id && receipt?.correct) {
+        this.#known.add(id);
+        card.setStatus("right", "Done");
+        this.#tally();
+      }
+      if (receipt) onChange();
+    });
+    card.onSolution = () => extra.followUp.offer(id, { practice: card.isAnswered });
+    this.#extras.set(card, extra);
+    return extra;
   }
 
   /** Put back the learner's latest answer to each question. */
@@ -50,10 +70,17 @@ export class Exercises {
     ];
     for (const card of this.#cards) {
       const own = newestFirst.filter((answer) => answer.question === card.question.id);
+      // Practice counts only once the question has been answered in earnest.
+      while (own[own.length - 1]?.practice) own.pop();
       const known = own.some((answer) => answer.mark?.correct);
       if (known) this.#known.add(card.question.id);
       else if (knownBefore.has(card.question.id)) this.#known.delete(card.question.id);
-      if (own.length) card.recall({ ...own[0], known });
+      if (!own.length) continue;
+      card.recall({ ...own.find((answer) => !answer.practice), known });
+      const extra = this.#extras.get(card);
+      if (extra && !known && own[0].mark && !extra.isOpen) {
+        extra.followUp.offer(card.question.id, { quietly: true });
+      }
     }
     this.#tally();
   }
@@ -97,6 +124,7 @@ export class Exercises {
           this.#cards.length > 0 &&
           el("p.note", "Recall its questions on a later day, in Review, and it is mastered."),
         el("a.button.primary", { href }, label),
+        this.#offerPractice(),
       );
     }
     if (!this.#cards.length) {
@@ -109,7 +137,13 @@ export class Exercises {
       "div.finish",
       el("h2", words),
       left.length > 0 && [el("p.note", "Still to do:"), el("ul.chips", links)],
+      this.#offerPractice(),
     );
+  }
+
+  #offerPractice() {
+    const canPractise = isRecorded() && this.#cards.length > 0;
+    return canPractise && el("p.note.more", link(locatePractice(this.code), "More practice"));
   }
 }
 

@@ -6,9 +6,10 @@ import { drawMeter } from "../core/meter.js";
 import { isBrowserOnly } from "../core/session.js";
 import { run, startPage } from "../core/site.js";
 import { drawState, isBegun, isDone, loadStandings } from "../core/standings.js";
-import { count, locateLesson, percent } from "../core/words.js";
+import { count, locateLesson, locatePractice, percent } from "../core/words.js";
 import { CALENDAR_DAYS, drawCalendar } from "../progress/calendar.js";
 import { drawLatest, drawRegraded, drawSuspended } from "../progress/history.js";
+import { drawCovered } from "../review/covered.js";
 
 const MOST_LISTED = 5;
 
@@ -101,16 +102,29 @@ function drawRecords({ mistakes, weakest, answers, cards }, lessons) {
       "Our estimate of your chance with one of the lesson’s questions, weakest first.",
       weakest
         .slice(0, MOST_LISTED)
-        .map((one) => el("li.split", name(one.code), el("span", percent(one.chance)))),
+        .map((one) => el("li.split", name(one.code), drawWeakness(one))),
     ),
     drawSection(
       "Marked again",
       "We corrected these questions after you answered.",
       drawRegraded(answers),
     ),
+    drawSection(
+      "Covered by other reviews",
+      "You got a question right that also practises these, so each skips one review.",
+      cards
+        .filter((card) => card.covered_on && !card.retired)
+        .sort((a, b) => b.covered_on.localeCompare(a.covered_on))
+        .slice(0, MOST_LISTED)
+        .map(drawCovered),
+    ),
     drawSection("Suspended cards", null, drawSuspended(cards)),
     drawSection("Latest answers", null, drawLatest(answers)),
   ];
+}
+
+function drawWeakness({ code, chance }) {
+  return el("span", percent(chance), " · ", link(locatePractice(code), "Practise"));
 }
 
 function drawMastery(lesson) {

@@ -4,17 +4,22 @@ import { get, getToken } from "../core/api.js";
 import { el, fill, find, link } from "../core/dom.js";
 import { showDueCount } from "../core/due.js";
 import { listUnsent } from "../core/outbox.js";
+import { readPageState } from "../core/page-state.js";
 import { isBrowserOnly } from "../core/session.js";
 import { run, startPage } from "../core/site.js";
 import { count } from "../core/words.js";
+import { chosenCourse, chosenLesson, narrow, showCourses } from "../review/courses.js";
 import { listenForShortcuts } from "../review/shortcuts.js";
 import { Sitting } from "../review/sitting.js";
-import { loadSummary, showSummary } from "../review/summary.js";
+import { PRACTICE_PATH, loadSummary, showSummary } from "../review/summary.js";
 
 const content = find("#page-content");
 // Redraws the summary, while that is what the page shows.
 let updateSummary = null;
 
+const courses = el("nav.narrowing", { "aria-label": "Courses to review", hidden: true });
+content.before(courses);
+document.addEventListener("slopewise:summary", ({ detail }) => showCourses(courses, detail));
 listenForShortcuts(content);
 startPage((flushed) => flushed.then(draw));
 document.addEventListener("slopewise:changed", () => run(draw));
@@ -46,10 +51,14 @@ async function draw() {
       ),
       el("p", link("/", "Start a lesson"), ", or ", link("/account/", "log in"), "."),
     );
+  } else if (chosenLesson) {
+    const { results } = await get(PRACTICE_PATH);
+    if (results.length) sit(results, { practice: true });
+    else fill(content, el("p.lead", "This lesson has no questions to practise."));
   } else {
-    const { results: due } = await get("review/due/");
-    showDueCount(due.length);
-    if (due.length) sit(due);
+    const { results: due } = await get(narrow("review/due/"));
+    if (!chosenCourse) showDueCount(due.length);
+    if (due.length || readPageState("extra")) sit(due);
     else await summarise(null);
   }
 }

@@ -46,6 +46,6 @@ function drawAnswer(answer) {
   );
 }
 
-function nameQuestion({ lesson, key }) {
+export function nameQuestion({ lesson, key }) {
   return link(locateLesson(lesson, key), `${lesson} · ${spellOut(key)}`);
 }

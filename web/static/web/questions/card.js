@@ -19,6 +19,7 @@ export class Card {
   #afterword = el("div.afterword");
   #lastAnswer;
   #lastSent;
+  #isPractice;
 
   /** Set once anything is typed or sent, after which an older answer mustn't be put back. */
   touched = false;
@@ -26,23 +27,30 @@ export class Card {
   solution = el("div");
   errors = el("div", { role: "alert" });
   previewTyping = previewTyping;
+  /** Called once the learner has asked for the solution and got it. */
+  onSolution = () => {};
 
   /**
-   * `place` is `{title, lesson, block, inReview}`. `onAnswer` gets each receipt, or null for an
-   * answer that is queued. contract.d.ts says what a card and its control ask of each other.
+   * `place` is `{title, lesson, block, inReview, isExtra, practice}`: an extra question is one beyond
+   * the lesson's and the queue's. `onAnswer` gets each receipt, or null for an answer that is
+   * queued. contract.d.ts says what a card and its control ask of each other.
    */
   constructor(question, place, onAnswer) {
     // An answer that couldn't be read is asked again with the numbers that it was given for.
-    const refused = listRefused().findLast((entry) => entry.body.question === question.id);
+    const refused = listRefused().findLast(
+      ({ body }) =>
+        body.question === question.id && (!place.isExtra || body.variant === question.variant),
+    );
     const askAgain = refused?.fault.status === 422 && refused.question;
     this.question = askAgain || question;
     this.place = place;
+    this.#isPractice = Boolean(askAgain ? refused.body.practice : place.practice);
     this.onAnswer = onAnswer;
     this.#help = new Help(this.question);
     const inReview = Boolean(place.inReview);
     // A lesson's variant changes only when its author edits the question.
     const fitsAnyVariant = !inReview || isSelfRated(question);
-    this.#draft = new QuestionDraft(this.question, { inReview, fitsAnyVariant });
+    this.#draft = new QuestionDraft(this.question, { ...place, inReview, fitsAnyVariant });
     this.element = this.#draw();
     this.control = drawControl(this);
     this.#afterword.before(this.control.element);
@@ -60,6 +68,19 @@ export class Card {
     addEventListener("storage", follow);
     addEventListener("pageshow", follow);
     ownership.addEventListener("identified", follow);
+  }
+
+  get isAnswered() {
+    return Boolean(this.#lastAnswer);
+  }
+
+  get hasShownSolution() {
+    return this.#help.shown.saw_solution;
+  }
+
+  /** Whether it holds typed text, or an answer that waits to be sent. */
+  get isUnderWay() {
+    return this.touched || Boolean(this.#lastSent);
   }
 
   /** Send a response, and hand the outcome to the control, now or when the connection is back. */
@@ -100,7 +121,8 @@ export class Card {
   async send(response, onLate) {
     this.touched = true;
     this.#lastSent = response;
-    const sending = sendAnswer(this.question, response, this.#help.declare(), onLate);
+    const declared = { ...this.#help.declare(), ...(this.#isPractice && { practice: true }) };
+    const sending = sendAnswer(this.question, response, declared, onLate);
     this.#draft.handOver();
     try {
       const receipt = await sending;
@@ -150,9 +172,11 @@ export class Card {
     return control;
   }
 
-  revealSolution(response) {
+  async revealSolution(response) {
     this.touched = true;
-    return this.#help.revealSolution(response);
+    const revealed = await this.#help.revealSolution(response);
+    if (!isSelfRated(this.question)) this.onSolution();
+    return revealed;
   }
 
   showSolution(html, { open }) {
@@ -172,7 +196,9 @@ export class Card {
   }
 
   #restoreWaiting() {
-    const latest = listAnswers().findLast((entry) => entry.body.question === this.question.id);
+    const latest = listAnswers().findLast(
+      ({ body }) => body.question === this.question.id && Boolean(body.practice) === this.#isPractice,
+    );
     if (!makesCard(this.question) || !latest || latest.mark) return;
     const { variant, response } = latest.body;
     if (variant !== this.question.variant) return;

@@ -7,11 +7,12 @@ import { dropDraft, keepDraft, readDraft } from "../core/drafts.js";
 export class QuestionDraft {
   /**
    * @param {{id: number, variant: string}} question
-   * @param {{inReview: boolean, fitsAnyVariant: boolean}} options
+   * @param {{inReview: boolean, isExtra?: boolean, fitsAnyVariant: boolean}} options
    */
-  constructor(question, { inReview, fitsAnyVariant }) {
-    // Review asks with other numbers than the lesson does, so each has a draft of its own.
-    this.name = `${inReview ? "review" : "lesson"}.${question.id}`;
+  constructor(question, { inReview, isExtra = false, fitsAnyVariant }) {
+    // The lesson, Review and practice ask with different numbers, so each has a draft of its own.
+    const place = inReview ? "review" : "lesson";
+    this.name = `${isExtra ? "practice" : place}.${question.id}`;
     this.variant = question.variant;
     this.fitsAnyVariant = fitsAnyVariant;
   }

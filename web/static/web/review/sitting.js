@@ -5,9 +5,16 @@ import { announce, button, el, fill, find, guard, link } from "../core/dom.js";
 import { refreshDueCount } from "../core/due.js";
 import { drawMeter } from "../core/meter.js";
 import { listUnsent } from "../core/outbox.js";
-import { joinTitles, locateLesson } from "../core/words.js";
+import { readPageState, writePageState } from "../core/page-state.js";
+import { count, joinTitles, locateLesson } from "../core/words.js";
+import { nameQuestion } from "../progress/history.js";
 import { Card } from "../questions/card.js";
 import { isSelfRated } from "../questions/controls.js";
+import { narrow } from "./courses.js";
+import { FollowUp } from "./follow-up.js";
+
+// How long the next card waits to hear whether the last answer has covered it.
+const COVER_PATIENCE_MS = 2000;
 
 export class Sitting {
   /** The ids of the questions that were passed over without an answer, and of those put aside. */
@@ -17,10 +24,15 @@ export class Sitting {
   #at = 0;
   #undoable = null;
   #errors = el("div", { role: "alert" });
+  #news = el("p.note.news", { role: "status" });
+  #covered = new Set();
+  #hearing = null;
 
   constructor(area, items, onEnd, { practice = false } = {}) {
     Object.assign(this, { area, items: [...items], onEnd, practice });
-    this.#show();
+    const extra = readPageState("extra");
+    if (extra) this.items.unshift(extra);
+    this.#show({ isResuming: Boolean(extra) });
   }
 
   get isUnderWay() {
@@ -30,10 +42,12 @@ export class Sitting {
   /** The button that takes back the self-rating just given, if there is one. */
   drawUndo() {
     if (!this.#undoable) return null;
-    const { at, answer, words, card } = this.#undoable;
+    const { at, answer, words, card, items } = this.#undoable;
     const undo = guard(this.#errors, async () => {
       await post("review/undo/", { answer });
-      this.items = this.items.filter((item, place) => place <= at || !item.isRepeat);
+      this.items = items;
+      this.#covered.clear();
+      this.#news.replaceChildren();
       this.#at = at;
       this.#answered.delete(card.question.id);
       card.keepDraft();
@@ -46,17 +60,27 @@ export class Sitting {
     return el("div", el("span.note", `${words} `), control, this.#errors);
   }
 
-  #show() {
+  /** An item is a due card, a question to practise, or a step that follows a miss. */
+  #show({ isResuming = false } = {}) {
     const at = this.#at;
-    const { question, again, leech } = this.items[at];
+    const item = this.items[at];
+    const { question, again, leech, placed, missed, practice = this.practice } = item;
     const { lesson } = question;
     const skip = () => {
       if (!this.#answered.has(question.id)) this.skipped.add(question.id);
       this.#advance(at);
     };
     const next = button("", "Skip", skip, { "data-key": "n" });
-    const title = `${this.practice ? "Practice" : "Card"} ${at + 1} of ${this.items.length}`;
-    const place = { title, lesson: lesson.code, inReview: true };
+    const planned = this.items.filter((one) => !one.missed);
+    const passed = this.items.slice(0, at).filter((one) => !one.missed).length;
+    const title =
+      item.title ?? `${this.practice ? "Practice" : "Card"} ${passed + 1} of ${planned.length}`;
+    const isExtra = Boolean(missed) || practice;
+    const place = { title, lesson: lesson.code, inReview: true, isExtra, practice };
+    const followUp = new FollowUp(missed ?? question.id, (step) => {
+      if (at === this.#at) this.items.splice(at + 1, 0, step);
+      this.#advance(at);
+    });
     const card = new Card(question, place, (receipt, { isOnScreen = true } = {}) => {
       this.#answered.add(question.id);
       this.skipped.delete(question.id);
@@ -65,34 +89,50 @@ export class Sitting {
         document.dispatchEvent(new Event("slopewise:answered"));
         return;
       }
-      if (receipt) refreshDueCount();
+      if (receipt) this.#hearOfCovered(item);
       if (!isOnScreen) return;
       if (isSelfRated(question)) {
         const words = find(".verdict", card.element).textContent;
-        this.#advance(at, receipt && { at, answer: receipt.id, words, card });
+        this.#advance(at, receipt && { at, answer: receipt.id, words, card, items: [...this.items] });
         return;
       }
       next.textContent = "Next";
+      if (receipt) followUp.afterAnswer(question.id, receipt.correct && !card.hasShownSolution);
       if (receipt && !receipt.correct) return;
+      // The miss is put right, so a repeat of it that was queued before a reload isn't needed.
+      const isRepeat = (one, place) => place > at && one.again && one.question.id === question.id;
+      if (receipt) this.items = this.items.filter((one, place) => !isRepeat(one, place));
       next.classList.add("primary");
       next.focus();
     });
+    card.onSolution = () => followUp.offer(question.id, { practice: practice || card.isAnswered });
+    // After a reload, a step comes back only to the learner who was in the middle of it.
+    if (isResuming && !card.isUnderWay) {
+      this.items.shift();
+      writePageState("extra", null);
+      return this.isUnderWay ? this.#show() : this.onEnd(null);
+    }
+    writePageState("extra", missed ? item : null);
+    const origin = again ? "Missed earlier today. From " : placed ? "You placed out of " : "From ";
     fill(
       this.area,
       el(
         "div.sitting.lesson",
-        drawMeter(at, this.items.length),
+        drawMeter(passed, planned.length),
         el(
           "p.note",
-          again ? "Missed earlier today. From " : "From ",
+          origin,
           link(locateLesson(lesson.code, question.key), lesson.title),
+          practice && " · Practice moves no date.",
         ),
         leech && drawLeech(lesson, leech),
         card.element,
+        followUp.element,
+        this.#news,
         el(
           "div.split",
           this.drawUndo() ?? this.#errors,
-          el("div.actions", this.#drawSuspend(), next),
+          el("div.actions", !isExtra && !placed && this.#drawSuspend(), next),
         ),
         el("p.note.keys", "Each key is shown on its button. In a box, press Esc first."),
       ),
@@ -104,6 +144,22 @@ export class Sitting {
     (box || card.element).focus({ preventScroll: true });
   }
 
+  /** Ask how today stands, and say which cards this item's answer has counted for. */
+  #hearOfCovered({ question, covers, practice = this.practice }) {
+    const at = this.#at;
+    const heard = refreshDueCount().then((summary) => {
+      if (!summary || this.#at < at || !this.#answered.has(question.id)) return;
+      this.#covered = new Set(summary.covered.map((card) => card.question_id));
+      const own = summary.covered.filter((card) => card.covered_by === question.id);
+      if (!own.length || practice) return;
+      const words = `That answer also counts for ${count(own.length, "other card")}: `;
+      fill(this.#news, words, joinTitles(own.map(nameQuestion)), ".");
+    });
+    if (!covers?.length) return;
+    const patience = new Promise((resolve) => setTimeout(resolve, COVER_PATIENCE_MS));
+    this.#hearing = Promise.race([heard, patience]);
+  }
+
   #drawSuspend() {
     const at = this.#at;
     const suspend = guard(this.#errors, async () => {
@@ -113,7 +169,7 @@ export class Sitting {
       announce("Suspended. You can resume it on the Progress page.");
       await this.#advance(at);
     });
-    return !this.practice && button(".plain.quiet", "Suspend this card", suspend);
+    return button(".plain.quiet", "Suspend this card", suspend);
   }
 
   async #advance(from, undoable = null) {
@@ -121,6 +177,12 @@ export class Sitting {
     this.#at += 1;
     this.#undoable = undoable;
     this.#errors.replaceChildren();
+    writePageState("extra", null);
+    await this.#hearing;
+    // A self-rating moves on at once, so what it covered is said under the next card.
+    if (!undoable) this.#news.replaceChildren();
+    const isCovered = (item) => item.due && this.#covered.has(item.question.id);
+    this.items = this.items.filter((item, place) => place < this.#at || !isCovered(item));
     if (this.#at === this.items.length && !this.practice) await this.#addMissed();
     if (this.isUnderWay) this.#show();
     else await this.onEnd(this);
@@ -133,9 +195,9 @@ export class Sitting {
     const repeated = new Set(
       this.items.filter((item) => item.again).map((item) => item.question.id),
     );
-    const { results } = await optional(get("review/due/"), { results: [] });
+    const { results } = await optional(get(narrow("review/due/")), { results: [] });
     const missed = results.filter((item) => item.again && !repeated.has(item.question.id));
-    this.items.push(...missed.map((item) => ({ ...item, isRepeat: true })));
+    this.items.push(...missed);
   }
 }
 

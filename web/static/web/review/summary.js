@@ -2,19 +2,22 @@
 
 import { get, optional } from "../core/api.js";
 import { button, el, fill } from "../core/dom.js";
-import { showDueCount } from "../core/due.js";
+import { refreshDueCount, showDueCount } from "../core/due.js";
 import { listUnsent } from "../core/outbox.js";
-import { count, writeDay } from "../core/words.js";
+import { count, locateLesson, writeDay } from "../core/words.js";
+import { chosenCourse, chosenLesson, narrow } from "./courses.js";
+import { drawCovered } from "./covered.js";
 
 const FORECAST_DAYS = 14;
 const NO_FIGURES = "Today’s figures will appear when the connection is back. ";
+export const PRACTICE_PATH = `review/practice/${chosenLesson ? `?${new URLSearchParams({ lesson: chosenLesson })}` : ""}`;
 
 /** Resolve to the server's figures, or to null if it can't give them. */
 export function loadSummary() {
-  const paths = ["review/due/", `review/forecast/?days=${FORECAST_DAYS}`, "review/practice/"];
-  const lists = paths.map(async (path) => (await get(path)).results);
+  const paths = ["review/due/", `review/forecast/?days=${FORECAST_DAYS}`, PRACTICE_PATH];
+  const lists = paths.map(async (path) => (await get(narrow(path))).results);
   return optional(
-    Promise.all([get("review/summary/"), ...lists]).then(([today, due, forecast, practice]) => ({
+    Promise.all([get(narrow("review/summary/")), ...lists]).then(([today, due, forecast, practice]) => ({
       today,
       due,
       forecast,
@@ -25,19 +28,26 @@ export function loadSummary() {
 
 export function showSummary(area, figures, sitting, { sit, update }) {
   const { today, due = [], forecast, practice = [] } = figures ?? {};
-  if (today) showDueCount(today.due_count);
+  if (today && chosenCourse) refreshDueCount();
+  else if (today) showDueCount(today.due_count);
   const waiting = listUnsent();
   // An answer that waits for a connection leaves its card due, but it mustn't be asked again.
   const answered = new Set(waiting.map((entry) => entry.body.question));
   const left = due.filter((item) => !answered.has(item.question.id));
   const title = el("h2", { tabindex: -1 }, writeTitle(today, sitting));
-  const more = left.length
-    ? button(".primary", `Go on with ${count(left.length, "card")} still due`, () => sit(left))
-    : practice.length > 0 &&
-      button("", "Practise your weakest questions", () => sit(practice, { practice: true }));
+  const label = chosenLesson ? "Practise this lesson again" : "Practise your weakest questions";
+  const more = [
+    left.length > 0 &&
+      button(".primary", `Go on with ${count(left.length, "card")} still due`, () => sit(left)),
+    practice.length > 0 &&
+      (!left.length || chosenLesson) &&
+      button("", label, () => sit(practice, { practice: true })),
+    chosenLesson && el("a.button", { href: locateLesson(chosenLesson) }, "Back to the lesson"),
+  ];
   const hadFocus = [document.body, null].includes(document.activeElement);
   const takesFocus = sitting && (hadFocus || area.contains(document.activeElement));
-  const hasFigures = sitting || today?.remembered || today?.missed || waiting.length;
+  const covered = today?.covered ?? [];
+  const hasFigures = (sitting && !sitting.practice) || covered.length || today?.remembered || today?.missed || waiting.length;
   fill(
     area,
     title,
@@ -46,13 +56,18 @@ export function showSummary(area, figures, sitting, { sit, update }) {
     today?.held_back > 0 && el("p", describeHeldBack(today)),
     sitting?.drawUndo(),
     el("div.actions", more, el("a.button", { href: "/" }, "Back to the courses")),
+    covered.length > 0 && [
+      el("h2", "Covered today"),
+      el("p.note", "Questions that you got right also practise these, so each skips one review."),
+      el("ul.rows", covered.map(drawCovered)),
+    ],
     forecast && [el("h2", "The next two weeks"), drawForecast(forecast)],
   );
   if (takesFocus) title.focus();
 }
 
 function writeTitle(today, sitting) {
-  if (sitting) return "That’s the sitting done";
+  if (sitting) return sitting.practice ? "That’s the practice done" : "That’s the sitting done";
   if (!today || today.due_count) return "Today’s reviews";
   return today.held_back ? "That’s today’s reviews done" : "Nothing is due";
 }
@@ -67,6 +82,7 @@ function drawFigures(today, sitting, left, waiting) {
   const tiles = [
     ["Remembered", today?.remembered],
     ["Missed", today?.missed],
+    ["Covered", today?.covered.length || undefined],
     ["Skipped", skipped.length || undefined],
     ["Suspended", sitting?.suspended.size || undefined],
     ["Waiting to be sent", waiting.length || undefined],
