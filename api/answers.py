@@ -7,10 +7,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.base import LearnerView, OpenView, Serializer
+from api.classes.scores import QuestionStandingSerializer
 from api.fields import AnswerIdField, IdField, MomentField, TimeZoneField
 from api.paging import PageQuerySerializer, page_of, respond_with_page
 from api.questions import OptionSerializer
 from api.writing import respond, write
+from classes.answering import submit_homework
 from courses.catalogue import find_public_lesson
 from quizzes.answering import Submission, grade, submit_answer
 from quizzes.grading.results import Verdict
@@ -69,6 +71,7 @@ class MarkSerializer(Serializer):
 
 class ReceiptSerializer(MarkSerializer):
     id = serializers.UUIDField()
+    homework = QuestionStandingSerializer(required=False, help_text="Only for homework.")
 
 
 class EarlierMarkSerializer(Serializer):
@@ -122,7 +125,8 @@ class AnswersView(LearnerView):
     )
     def post(self, request: Request) -> HttpResponse:
         """Mark an answer and keep it. The same body again gives 200 and stores nothing more."""
-        receipt = submit_answer(self.learner, Submission(**self.read_body(SubmissionSerializer)))
+        submission = Submission(**self.read_body(SubmissionSerializer))
+        receipt = submit_answer(self.learner, submission, submit_homework)
         status = HTTPStatus.CREATED if receipt.is_new else HTTPStatus.OK
         return respond(write(ReceiptSerializer, receipt), status)
 

@@ -14,6 +14,7 @@ from api.base import LearnerView, Serializer, validate
 from api.lanes import get_turn
 from api.problems import describe
 from api.writing import render, write
+from classes.answering import submit_homework
 from common.refusal import Refusal
 from quizzes.answering import Receipt, Submission, submit_answers
 
@@ -53,7 +54,7 @@ class BatchView(LearnerView):
         submissions = [item for item in read if isinstance(item, Submission)]
         assert self.meter is not None
         is_time_up = partial(self.meter.is_time_up, get_turn(request))
-        outcomes = iter(submit_answers(self.learner, submissions, is_time_up))
+        outcomes = iter(submit_answers(self.learner, submissions, is_time_up, submit_homework))
         # Piece by piece, since a thousand worked solutions are large.
         response = HttpResponse(b'{"results":[', content_type="application/json")
         for position, (sent, item) in enumerate(zip(items, read, strict=True)):

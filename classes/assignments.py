@@ -101,12 +101,10 @@ def _lock_assignment(assignment: Assignment) -> None:
 
 
 def _choose_again(assignment: Assignment, names: Sequence[QuestionName]) -> list[Question]:
-    """A question that was retired after it was set may stay, if it is named by its id."""
-    rows = AssignedQuestion.objects.filter(assignment=assignment, question__live=None)
-    retired = {row.question_id: row.question for row in rows.select_related("question")}
-    others = [name for name in names if name not in retired]
-    chosen = choose_questions(assignment.classroom.course, assignment.lessons, others)
-    chosen += [question for key, question in retired.items() if key in names]
+    """A question that has been set may stay if it is named by its id, even once it is retired."""
+    rows = AssignedQuestion.objects.filter(assignment=assignment).select_related("question")
+    known: dict[QuestionName, Question] = {row.question_id: row.question for row in rows}
+    chosen = choose_questions(assignment.classroom.course, assignment.lessons, names, known)
     check_size(len(chosen))
     return chosen
 

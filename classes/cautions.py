@@ -1,6 +1,5 @@
 """Tells a teacher, as they pick questions, which ones a student could look up or copy."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from classes.choosing import can_be_set, explain_left_out, is_marked_by_hand, list_in_lessons
@@ -9,6 +8,7 @@ from classes.handing_out import choose_revisions
 from classes.members import select_students
 from classes.models import Assignment, Classroom, Draws
 from classes.scores import list_assigned
+from courses.models import Lesson
 from quizzes.models import Question
 from quizzes.variants import Shown, show_questions
 
@@ -65,12 +65,9 @@ def prepare_assignment(assignment: Assignment) -> list[Caution]:
         draws = find_draws(assigned, revision, classroom.seats_given)
         if caution := _judge_draws(question, draws, students):
             cautions.append(caution)
-    return cautions
-
-
-def list_left_out(classroom: Classroom, lesson_codes: Sequence[str]) -> list[Caution]:
-    questions = list_in_lessons(classroom.course, lesson_codes)
-    return [_note_left_out(item) for item in questions if not can_be_set(item.live)]
+    lessons = Lesson.objects.public().filter(course=classroom.course, code__in=assignment.lessons)
+    in_lessons = list_in_lessons(classroom.course, [lesson.code for lesson in lessons])
+    return cautions + [_note_left_out(item) for item in in_lessons if not can_be_set(item.live)]
 
 
 def _note_left_out(question: Question) -> Caution:

@@ -1,11 +1,11 @@
 """Turns a teacher's choice of lessons and questions into the questions that can be set."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db.models import Q, QuerySet
 
 from common.refusal import Refusal
-from courses.models import PUBLIC_STATUSES, Course, Lesson
+from courses.models import Course, Lesson
 from quizzes.grading.kinds.registry import KINDS
 from quizzes.models import Question, QuestionRevision, Slot
 
@@ -16,15 +16,21 @@ QuestionName = int | str
 
 
 def choose_questions(
-    course: Course, lesson_codes: Sequence[str], names: Sequence[QuestionName]
+    course: Course,
+    lesson_codes: Sequence[str],
+    names: Sequence[QuestionName],
+    accepted: Mapping[QuestionName, Question] | None = None,
 ) -> list[Question]:
-    """Return the lessons' questions that can be set, in reading order, and then the named ones."""
+    """Return the lessons' questions that can be set, in reading order, and then the named ones.
+
+    Names in `accepted` aren't looked up or checked.
+    """
+    accepted = accepted or {}
     in_lessons = [item for item in list_in_lessons(course, lesson_codes) if can_be_set(item.live)]
-    named = _find_named(course, names)
-    if unmarkable := next((item for item in named if not can_be_set(item.live)), None):
-        message = f"“{unmarkable.key}” can't be set. {explain_left_out(unmarkable.live)}"
-        raise Refusal("invalid", message, field="questions")
-    return list(dict.fromkeys([*in_lessons, *named]))
+    found = _find_named(course, [name for name in names if name not in accepted])
+    return list(
+        dict.fromkeys([*in_lessons, *(accepted.get(name) or found[name] for name in names)])
+    )
 
 
 def check_size(count: int) -> None:
@@ -54,8 +60,9 @@ def explain_left_out(revision: QuestionRevision | None) -> str:
 
 
 def select_live_questions(course: Course) -> QuerySet[Question]:
-    live = course.questions.filter(live__isnull=False, lesson__live__status__in=PUBLIC_STATUSES)
-    return live.select_related("live", "lesson")
+    """Return those that the course's lessons ask."""
+    asked = _select_slots(course).values("question")
+    return Question.objects.filter(pk__in=asked).select_related("live", "lesson")
 
 
 def list_in_lessons(course: Course, codes: Sequence[str], field: str = "lessons") -> list[Question]:
@@ -65,14 +72,25 @@ def list_in_lessons(course: Course, codes: Sequence[str], field: str = "lessons"
         message = f"{course.code} has no lesson “{unknown}” that learners can open."
         raise Refusal("invalid", message, field=field)
     order = {revisions[code]: position for position, code in enumerate(dict.fromkeys(codes))}
-    slots = Slot.objects.filter(
-        lesson_revision__in=order, question__live__isnull=False, question__course=course
-    ).select_related("question__live", "question__lesson")
+    slots = (
+        _select_slots(course)
+        .filter(lesson_revision__in=order)
+        .select_related("question__live", "question__lesson")
+    )
     in_order = sorted(slots, key=lambda item: (order[item.lesson_revision_id], item.position))
     return list(dict.fromkeys(item.question for item in in_order))
 
 
-def _find_named(course: Course, names: Sequence[QuestionName]) -> list[Question]:
+def _select_slots(course: Course) -> QuerySet[Slot]:
+    """A lesson may borrow from another course, but a class can't open one that is restricted."""
+    return Slot.objects.filter(
+        Q(question__course=course) | Q(question__course__classes_only=False),
+        lesson_revision__in=Lesson.objects.public().filter(course=course).values("live"),
+        question__live__isnull=False,
+    )
+
+
+def _find_named(course: Course, names: Sequence[QuestionName]) -> dict[QuestionName, Question]:
     keys = [name.rpartition("#")[2] for name in names if isinstance(name, str)]
     ids = [name for name in names if isinstance(name, int)]
     found: dict[QuestionName, Question] = {}
@@ -82,4 +100,7 @@ def _find_named(course: Course, names: Sequence[QuestionName]) -> list[Question]
         if name not in found:
             message = f"{course.code} has no question “{name}” that learners can open."
             raise Refusal("invalid", message, field="questions")
-    return [found[name] for name in names]
+        if not can_be_set(found[name].live):
+            message = f"“{found[name].key}” can't be set. {explain_left_out(found[name].live)}"
+            raise Refusal("invalid", message, field="questions")
+    return found

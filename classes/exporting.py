@@ -5,13 +5,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from classes.models import Member, Override, OwnVariant, Try
+from classes.models import Override, OwnVariant, Try
 from classes.scores import Score, find_scores
 
 Row = dict[str, Any]
 
 
-def export_memberships(members: QuerySet[Member]) -> Iterator[Row]:
+def export_memberships(members: QuerySet[Any]) -> Iterator[Row]:
     for member in members.select_related("classroom__course").order_by("pk"):
         assignments = [item for item in member.classroom.assignments.order_by("pk") if item.is_open]
         scores = find_scores([member.pk], assignments).values()
@@ -66,7 +66,7 @@ def _export_score(score: Score) -> Row:
         "title": score.assignment.title,
         "due_at": score.rules.due_at,
         "tries": score.rules.tries,
-        "extended": score.extension is not None,
+        "extended": score.is_extended,
         "score": score.value,
         "answers": [attempt.answer_id for attempt in score.tries],
     }

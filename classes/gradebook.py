@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from authoring.insight.spreadsheets import write_csv
 from classes.credit import average
-from classes.members import select_students
+from classes.members import add_sort_name, select_students
 from classes.models import Assignment, Classroom, Member
 from classes.scores import Score, find_scores
 
@@ -43,7 +43,7 @@ def write_gradebook(classroom: Classroom) -> bytes:
 
 def _list_cells(classroom: Classroom) -> Iterator[list[object]]:
     assignments = list_assignments(classroom)
-    students = sorted(select_students(classroom), key=lambda item: (item.name.casefold(), item.pk))
+    students = list(add_sort_name(select_students(classroom)).order_by("sort_name", "pk"))
     yield ["name", "student_number", *(item.title for item in assignments), "average", "to_mark"]
     for row in list_rows(students, assignments):
         values, to_mark = (

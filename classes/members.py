@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Lower
 from django.utils import timezone
 
 from accounts.invitations import TEACHER_GROUP
@@ -30,6 +31,10 @@ def select_students(classroom: Classroom) -> QuerySet[Member]:
 
 def select_teachers(classroom: Classroom) -> QuerySet[Member]:
     return select_members().filter(classroom=classroom, role=Role.TEACHER)
+
+
+def add_sort_name(members: QuerySet[Member]) -> QuerySet[Member]:
+    return members.annotate(sort_name=Lower("name"))
 
 
 def select_places_in_course(learner_id: Any, course_id: Any) -> QuerySet[Member]:

@@ -39,6 +39,10 @@ class QuestionScore:
         return any(attempt.correct for attempt in self.tries)
 
     @property
+    def tries_used(self) -> int:
+        return len(self.tries)
+
+    @property
     def tries_left(self) -> int | None:
         return self.rules.count_tries_left(len(self.tries))
 
@@ -89,6 +93,10 @@ class Score:
     @property
     def is_late(self) -> bool:
         return any(map(self.rules.is_late, self.tries))
+
+    @property
+    def is_extended(self) -> bool:
+        return self.extension is not None
 
     @property
     def is_overridden(self) -> bool:

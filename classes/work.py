@@ -23,6 +23,8 @@ class HandedIn:
     id: UUID
     number: int
     variant: LoadedVariant
+    # Unless it is the variant that is shown now.
+    other_prompt_html: str | None
     response: dict[str, Any]
     received_at: datetime
     late: bool
@@ -77,11 +79,17 @@ def describe_work(member: Member, assignment: Assignment) -> Work:
 
     def list_answers(standing: Standing) -> list[HandedIn]:
         rules = standing.score.rules
+        prompts = {
+            own.variant_id: variants[own.variant_id].prompt_html
+            for own in standing.own_variants
+            if own.spare
+        }
         return [
             HandedIn(
                 id=answer.pk,
                 number=number,
                 variant=variants[answer.variant_id],
+                other_prompt_html=prompts.get(answer.variant_id),
                 response=answer.response,
                 received_at=attempt.received_at,
                 late=rules.is_late(attempt),

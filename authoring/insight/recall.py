@@ -70,7 +70,7 @@ def predict_reviews(attempts: Iterable[Attempt]) -> Iterator[tuple[Attempt, floa
         if state is not None:
             if gap_days <= 0:
                 continue
-            yield attempt, _predict(state.stability, gap_days)
+            yield attempt, predict_recall(state.stability, gap_days)
         cards[attempt.question_id] = _review(state, attempt.rating, gap_days), attempt.study_date
 
 
@@ -81,6 +81,6 @@ def _review(state: memory.Memory | None, rating: Rating, gap_days: int) -> memor
 
 
 @lru_cache(maxsize=20_000)
-def _predict(stability: float, gap_days: int) -> float:
+def predict_recall(stability: float, gap_days: int) -> float:
     card = fsrs.Card(card_id=0, stability=stability, due=_ORIGIN, last_review=_ORIGIN)
     return _SCHEDULER.get_card_retrievability(card, _ORIGIN + timedelta(days=gap_days))

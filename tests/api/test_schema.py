@@ -8,7 +8,8 @@ from api.urls import urlpatterns
 def test_the_schema_is_valid_and_covers_every_call(anyone):
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=io.StringIO())
     schema = anyone.send("GET", "schema/").json()
-    assert len(schema["paths"]) == len(urlpatterns) - len(["schema", "docs"])
+    calls = sum(len(getattr(item, "url_patterns", [item])) for item in urlpatterns)
+    assert len(schema["paths"]) == calls - len(["schema", "docs"])
 
 
 def test_the_docs_page_works_without_any_other_host(site, page):

@@ -155,7 +155,7 @@ def test_each_outcome_of_a_batch_fits_the_schema(checked, everything):
 
 @pytest.mark.parametrize(("error", "status"), [(OperationalError, "503"), (ValueError, "5XX")])
 def test_a_failure_on_our_side_is_described_too(schema, monkeypatch, error, status):
-    def fail():
+    def fail(*_):
         raise error
 
     monkeypatch.setattr("api.courses.select_public_courses", fail)

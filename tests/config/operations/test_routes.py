@@ -18,7 +18,7 @@ from accounts.models import Learner
 from accounts.services import issue_token
 from records.exporting import export_learner
 from tests.config.operations.routes import ANYONE, ROUTES
-from tests.config.operations.scene import PASSWORD, Scene, make_account
+from tests.config.operations.scene import PASSWORD, Scene
 from tests.support.client import Api
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
@@ -43,7 +43,7 @@ class Visitor:
         if name == "guest":
             self.token = Api.guest().token
         elif name != "anonymous":
-            account = scene.owner if name == "owner" else make_account(name)
+            account = scene.admit(name)
             self.token = scene.api.token if name == "owner" else issue_token(account)
             self.client.force_login(account)
             self.cookies = {key: morsel.value for key, morsel in self.client.cookies.items()}
@@ -145,13 +145,19 @@ def test_a_visitor_reaches_and_sees_what_is_theirs_and_nothing_else(scene, name)
                 faults.append(f"{case}, but should be refused")
             elif writes and list_all_rows() != rows:
                 faults.append(f"{case}, but stored something")
-            if writes and name != "owner" and describe(scene.owner) != owners_data:
+            is_teaching = name == "teacher" and re.match("/api/v1/(class|assign)", route.address)
+            if (
+                writes
+                and name != "owner"
+                and not is_teaching
+                and describe(scene.owner) != owners_data
+            ):
                 faults.append(f"{case}, and changed the owner's data")
         for secret in (secret for secret in secrets if secret in reply.shown):
             seen.add(secret)
             # Being staff counts in the admin only.
             in_admin = route.address.startswith("/admin/")
-            if name not in secrets[secret] or not (in_admin or name == "owner"):
+            if name not in secrets[secret] or not (in_admin or name == "owner" or is_teaching):
                 faults.append(f"{case}, and showed {secret}")
     assert not faults, "\n".join(faults)
     # This shows that the walk would have noticed each secret.
@@ -188,7 +194,7 @@ def test_a_switched_off_account_gets_no_further_than_anyone(scene):
             assert is_refusal(visitor.send(method, route)), route.address
 
 
-@pytest.mark.parametrize("name", ["guest", "another learner", "superuser"])
+@pytest.mark.parametrize("name", ["guest", "another teacher", "superuser"])
 def test_the_owners_work_leaves_no_trace_in_anothers_lists_and_figures(scene, name):
     visitor = Visitor(name, scene)
     reads = [
