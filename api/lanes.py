@@ -17,8 +17,11 @@ _PASSWORD_PATHS = re.compile(
     r"|/admin/(login|password_change|accounts/learner/(add|.*/password))/"
 )
 _COSTLY_PATHS = re.compile(
-    r"/api/v1/((answers|events)/batch|fit|descend|me/export|courses/.*/bundle|review/ahead)/"
+    r"/api/v1/((answers|events)/batch|fit|descend|me/export|courses/.*/bundle|review/ahead"
+    r"|classes/\d+/(gradebook|gradebook/csv|briefing|questions|copy))/"
 )
+# Saving an assignment draws its numbers.
+_COSTLY_WRITES = re.compile(r"/api/v1/(classes/\d+/assignments|assignments/\d+)/")
 
 
 class Lane(Enum):
@@ -42,6 +45,8 @@ def choose_lane(method: str, path: str, body_bytes: int) -> Lane:
         return Lane.COSTLY
     if method in ("GET", "HEAD", "OPTIONS"):
         return Lane.READS
+    if _COSTLY_WRITES.fullmatch(path):
+        return Lane.COSTLY
     return Lane.PASSWORDS if _PASSWORD_PATHS.fullmatch(path) else Lane.WRITES
 
 

@@ -89,6 +89,7 @@ class ExportSerializer(Serializer):
     progress = serializers.ListField(child=serializers.DictField())
     aims = serializers.ListField(child=serializers.DictField())
     placements = serializers.ListField(child=serializers.DictField())
+    classes = serializers.ListField(child=serializers.DictField())
     reports = serializers.ListField(child=serializers.DictField())
     estimates = serializers.ListField(child=serializers.DictField())
     estimates_to_repair = serializers.ListField(child=serializers.DictField())

@@ -1,4 +1,4 @@
-from django.urls import path, register_converter
+from django.urls import include, path, register_converter
 from django.urls.converters import IntConverter
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
@@ -90,6 +90,7 @@ urlpatterns = [
     path("placement/<id:id>/", placement.PlacementView.as_view()),
     path("tell-us/", reports.TellUsView.as_view()),
     path("tell-us/read/", reports.RepliesReadView.as_view()),
+    path("", include("api.classes.urls")),
     path("schema/", description.SchemaView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
 ]

@@ -11,6 +11,8 @@ from django.utils import timezone
 
 from accounts.models import EmailState, Learner, Token
 from accounts.superusers import refuse_last_superuser
+from classes.leaving import release_classes
+from classes.members import select_members
 from quizzes.models import Answer
 
 GUEST_IDLE_TIME = timedelta(days=30)
@@ -22,6 +24,7 @@ def delete_learner(learner: Learner) -> None:
     """Delete the learner and every row that is theirs. What they did as staff stays."""
     if learner.is_superuser:
         refuse_last_superuser(learner)
+    release_classes(learner)
     # The lock keeps out an answer in flight, which would otherwise fail the deletion.
     if Learner.objects.select_for_update().filter(pk=learner.pk).first():
         _detach_admin_log(learner)
@@ -43,7 +46,7 @@ def _detach_admin_log(learner: Learner) -> None:
 
 
 def remove_idle_guests() -> int:
-    """Remove some of the guests who never answered anything, and return how many."""
+    """Remove some of the guests who have no answer and no class, and return how many."""
     with transaction.atomic():
         locked = _select_idle_guests().select_for_update(skip_locked=True)[:GUESTS_PER_TURN]
         # Asked again under the lock, in case a first answer landed just before it.
@@ -59,6 +62,7 @@ def _select_idle_guests() -> QuerySet[Learner]:
     since = timezone.now() - GUEST_IDLE_TIME
     return Learner.objects.filter(
         ~Exists(Answer.objects.filter(learner=OuterRef("pk"))),
+        ~Exists(select_members().filter(learner=OuterRef("pk"))),
         ~Exists(Token.objects.filter(learner=OuterRef("pk"), last_used_on__gte=since.date())),
         email=None,
         lost_email="",

@@ -12,6 +12,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts.models import PREFERENCES, Learner
+from classes.exporting import export_memberships
 from common.row_sizes import MOST_CHARACTERS_AT_ONCE, select_size
 from feedback.services import describe_reports
 from quizzes.models import Mark
@@ -151,6 +152,7 @@ SECTIONS: dict[str, tuple[str, Callable[[QuerySet[Any]], Iterable[Row]]]] = {
             course_code=F("course__code"),
         ),
     ),
+    "classes.Member.learner": ("classes", export_memberships),
     "feedback.Report.learner": ("reports", _export_reports),
     "practice.OutdatedEstimates.learner": ("estimates_to_repair", _export_rows),
     "practice.Estimate.learner": ("estimates", _export_rows),

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, UniqueConstraint
 
 from accounts.models import Learner
+from classes.leaving import merge_memberships
 from quizzes.log import request_replay
 from records.relations import Relation, list_relations
 from review.practice.models import OutdatedEstimates
@@ -36,6 +37,7 @@ def merge_guest(guest: Learner, account: Learner) -> None:
         return
     questions = set(guest.answers.values_list("question_id", flat=True))
     questions |= set(guest.events.exclude(question=None).values_list("question_id", flat=True))
+    merge_memberships(guest, account)
     for relation in list_relations():
         if relation.name not in NOT_MOVED:
             _select_movable(relation, guest, account).update(**{relation.field.name: account})

@@ -3,14 +3,17 @@
 import copy
 import json
 import uuid
-from itertools import chain, product
+from itertools import chain, islice, product
 from urllib.parse import quote
 
 import pytest
 from django.apps import apps
+from django.db import transaction
 from django.test import Client
 
+from accounts.models import Learner
 from tests.api.samples import SETTINGS, answer_rightly
+from tests.classes.scene import ClassScene
 from tests.support.client import ROOT, Api, answer_body, point_at
 from tests.support.content import RIGHT_LINE
 
@@ -137,7 +140,8 @@ def test_every_field_of_every_call_is_tried(schema, everything):
             shape = schema["components"]["schemas"][name.rpartition("/")[2]]
             described[f"{method} {path}"] = set(shape["properties"])
     tried = {call: set().union(*bodies) for call, bodies in list_calls(everything).items()}
-    assert tried == described
+    scene = ClassScene.taught_by(Learner.objects.create())
+    assert tried | {call: set(body) for call, body in scene.list_calls().items()} == described
 
 
 def test_any_odd_value_in_any_field_is_accepted_or_refused_by_name(send, everything):
@@ -150,6 +154,20 @@ def test_any_odd_value_in_any_field_is_accepted_or_refused_by_name(send, everyth
                 refused += 1
                 assert reply.json()["field"].split(".")[0] in spoiled, reply.case
     assert refused > 1500
+
+
+def test_any_odd_value_in_a_call_about_a_class_is_accepted_or_refused_by_name(send):
+    scene = ClassScene.taught_by(Learner.objects.get(email="a@example.com"))
+    for call, body in scene.list_calls().items():
+        method, path = call.format_map(scene.name_ids(call)).split()
+        # One in four, since these calls share a few types of field.
+        for _, spoiled in [(None, body), *islice(spoil(body), 0, None, 4)]:
+            with transaction.atomic():
+                reply = send(method, path, spoiled)
+                transaction.set_rollback(True)
+            if reply.status_code >= 400:
+                assert spoiled is not body, reply.case
+                assert reply.json()["field"].split(".")[0] in spoiled, reply.case
 
 
 @pytest.mark.parametrize("key", SETTINGS)
@@ -177,13 +195,20 @@ def test_an_odd_answer_in_a_batch_gets_its_own_status_and_spoils_no_other(send, 
 
 def test_any_odd_text_in_an_address_is_accepted_or_refused(send, schema):
     texts = [quote(str(odd), safe="", errors="surrogatepass") for odd in ODD_VALUES]
-    tried = 0
+    scene, tried = ClassScene.taught_by(Learner.objects.get(email="a@example.com")), 0
     for method, path, operation in list_operations(schema):
+        if method != "GET" and path.startswith(("classes/", "assignments/")):
+            continue  # Their ids are read as for a GET, and some would delete the class.
+        ids = scene.name_ids(path)
         for parameter, text in product(operation.get("parameters", ()), texts):
             name, body = parameter["name"], {"kind": "read"} if method == "POST" else None
             if parameter["in"] == "path":
-                send(method, path.format_map({name: text}), body)
-            elif (reply := send(method, f"{path}?{name}={text}")).status_code >= 400:
+                send(method, path.format_map(ids | {name: text}), body)
+            elif (
+                reply := send(
+                    method, f"{path.format_map(ids) if '{id}' in path else path}?{name}={text}"
+                )
+            ).status_code >= 400:
                 assert reply.json()["field"] == name, reply.case
             tried += 1
     assert tried > 500

@@ -25,6 +25,7 @@ from accounts.models import Learner
 from accounts.services import issue_token
 from review.placement.placing import start_placement
 from tests.api.samples import answer_rightly
+from tests.classes.scene import ClassScene
 from tests.support.client import ROOT, answer_body, point_at
 
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
@@ -39,6 +40,10 @@ CHECKS = [
 ]
 
 
+def is_about_classes(path):
+    return path.startswith((f"{ROOT}classes/", f"{ROOT}assignments/"))
+
+
 class Grounding:
     """Swaps real names into generated requests, most of which would otherwise get a 404."""
 
@@ -48,6 +53,7 @@ class Grounding:
         self.join()
 
     def join(self):
+        self.scene = None
         self.account = Learner.objects.create_user(f"{uuid.uuid4()}@example.com", PASSWORD)
         self.headers = {"Authorization": f"Bearer {issue_token(self.account)}"}
         for shown in map(self.questions.get, ("line", "descent", "recall")):
@@ -60,6 +66,9 @@ class Grounding:
     def apply(self, case, share):
         """Replace each value that has a real counterpart, with a probability of `share`."""
         self.share = share
+        if is_about_classes(case.path):
+            self._apply_class(case)
+            return
         if not self.account.tokens.filter(device="").exists() or "password" in case.path:
             self.join()
         if "confirmation" in case.path:
@@ -84,6 +93,21 @@ class Grounding:
             for body in batch if isinstance(batch, list) else [case.body]:
                 if isinstance(body, dict):
                     self._swap(body, self._list_real(case.path, body))
+
+    def _apply_class(self, case):
+        """The first request of each call is real throughout. Later ones may find the class gone."""
+        is_first = self.scene is None
+        if is_first:
+            self.scene, self.share = ClassScene.taught_by(self.account), 1
+            if case.method == "DELETE":
+                self.scene.student.learner.answers.all().delete()
+        self._swap(case.path_parameters, self.scene.name_ids(case.path))
+        good = self.scene.list_calls().get(f"{case.method} {case.path.removeprefix(ROOT)}")
+        if is_first:
+            case.query = {"lesson": "T.1"}
+            case.body, case.media_type = good or case.body, good and "application/json"
+        elif good and isinstance(case.body, dict):
+            self._swap(case.body, good)
 
     def _list_real(self, path, body):
         shown = self.chance.choice(list(self.questions.values()))
@@ -143,7 +167,7 @@ def test_no_request_gets_a_5xx_or_a_reply_outside_the_schema(client, everything)
 
     def fuzz(operation, mode, share):
         @seed(SEED)
-        @settings(max_examples=EXAMPLES)
+        @settings(max_examples=EXAMPLES // 4 if is_about_classes(operation.path) else EXAMPLES)
         @given(operation.as_strategy(generation_mode=mode))
         def send(case):
             grounding.apply(case, share)

@@ -8,7 +8,11 @@ AUTHOR, REVIEWER, SUPPORT = (ADMIN | {group} for group in ("author", "reviewer",
 EDITORS = AUTHOR | REVIEWER
 GROUPS = EDITORS | SUPPORT
 STAFF = GROUPS | {"staff in no group"}
-ACCOUNTS = STAFF | {"owner", "another learner"}
+# The owner and the student are in the teacher's class.
+TEACHER = frozenset({"teacher"})
+IN_CLASS = TEACHER | {"owner", "student"}
+TEACHERS = TEACHER | ADMIN | {"another teacher"}
+ACCOUNTS = STAFF | IN_CLASS | TEACHERS | {"another learner"}
 TOKEN = ACCOUNTS | {"guest"}
 ANYONE = TOKEN | {"anonymous"}
 # Those calls that name something of the owner's.
@@ -30,11 +34,11 @@ def _route(address=None, body=None, statuses=None, **allowed):
     return Route(allowed, address, body, statuses or {})
 
 
-def _under(prefix, routes):
+def _under(prefix, routes, address=None):
     return {
         prefix + pattern: Route(
             route.allowed,
-            f"/{prefix}{pattern if route.address is None else route.address}",
+            f"/{address or prefix}{pattern if route.address is None else route.address}",
             route.body,
             route.statuses,
         )
@@ -56,8 +60,8 @@ _API = {
         f"auth/{call}/": _route(body="forged reset", POST=NOBODY)
         for call in ("reset/read", "confirm", "invitation", "invitation/read")
     },
-    # The one superuser here is the last, and every address is confirmed already.
-    "me/": _route(body="settings", GET=TOKEN, PATCH=TOKEN, DELETE=TOKEN - ADMIN),
+    # The superuser is the last, the teacher has a class, and every address is confirmed already.
+    "me/": _route(body="settings", GET=TOKEN, PATCH=TOKEN, DELETE=TOKEN - ADMIN - TEACHER),
     "me/confirmation/": _route(POST=NOBODY, DELETE=TOKEN),
     "me/courses/": _route(body="my courses", GET=TOKEN, PATCH=TOKEN),
     "me/export/": _route(GET=TOKEN),
@@ -96,6 +100,40 @@ _API = {
     "tell-us/": _route(body="report on the answer", GET=TOKEN, POST=OWNER),
     "schema/": _route(GET=ANYONE),
     "docs/": _route(GET=ANYONE),
+}
+
+_CLASS = {
+    "": _route(body="class", GET=IN_CLASS, PATCH=TEACHER, DELETE=TEACHER, statuses={"DELETE": 409}),
+    "code/": _route(POST=TEACHER, DELETE=TEACHER),
+    "copy/": _route(body="class", POST=TEACHER),
+    "members/<id:member>/": _route(
+        "members/{member}/", "class", PATCH=TEACHER, DELETE=TEACHER | OWNER
+    ),
+    "teachers/": _route(body="class", POST=TEACHER),
+    "questions/": _route("questions/?lesson=T.1", GET=TEACHER),
+    "assignments/": _route(body="class", GET=IN_CLASS, POST=TEACHER),
+    **{
+        f"{name}/": _route(GET=TEACHER)
+        for name in ("members", "gradebook", "gradebook/csv", "briefing")
+    },
+}
+_ASSIGNMENT = {
+    "": _route("?with_marks=true", "class", GET=IN_CLASS, PATCH=TEACHER, DELETE=TEACHER),
+    "reveal/": _route(body="class", POST=IN_CLASS),
+    "students/<id:member>/": _route("students/{member}/", GET=TEACHER),
+    **{
+        f"students/<id:member>/{name}/": _route(
+            f"students/{{member}}/{name}/", "class", POST=TEACHER
+        )
+        for name in ("extension", "override", "mark")
+    },
+}
+_CLASSES = {
+    "classes/": _route(body="class", GET=TOKEN, POST=TEACHERS),
+    "classes/courses/": _route(GET=TEACHERS),
+    "classes/join/": _route(body="class", POST=TOKEN),
+    "classes/join/read/": _route(body="class", POST=ANYONE),
+    "assignments/": _route(GET=TOKEN),
 }
 
 _PAGES = {
@@ -187,6 +225,9 @@ _LESSON_PAGES = {
 
 ROUTES = {
     **_under("api/v1/", _API),
+    **_under("api/v1/", _CLASSES),
+    **_under("api/v1/classes/<id:id>/", _CLASS, "api/v1/classes/{class}/"),
+    **_under("api/v1/assignments/<id:id>/", _ASSIGNMENT, "api/v1/assignments/{assignment}/"),
     **_under("", _PAGES),
     **_under("admin/", _ADMIN_SITE),
     **_model("auth/group", "group", read=ADMIN, add=ADMIN, change=ADMIN, delete=ADMIN),

@@ -8,6 +8,8 @@ from accounts.invitations import invite
 from accounts.models import Learner
 from accounts.services import issue_token
 from authoring.insight.updating import advance_run, request_run
+from classes.handing_out import hand_out
+from classes.joining import join_class, start_class
 from config.operations.models import JobRun
 from courses.models import Asset, Lesson
 from feedback.models import Report
@@ -15,7 +17,8 @@ from feedback.triage import handle_report
 from quizzes.models import Edit
 from quizzes.regrading.services import request_count
 from quizzes.regrading.tasks import advance_regrades
-from tests.config.operations.routes import ADMIN, GROUPS, NOBODY, OWNER, STAFF, SUPPORT
+from tests.classes.scene import ClassScene
+from tests.config.operations.routes import ADMIN, GROUPS, NOBODY, OWNER, STAFF, SUPPORT, TEACHER
 from tests.support.client import Api, answer_body, point_at
 from tests.support.content import FOUR_POINTS, lesson, question
 
@@ -28,7 +31,7 @@ def make_account(name):
     account = Learner.objects.create_user(
         email, PASSWORD, is_staff=name in STAFF, is_superuser=name in ADMIN
     )
-    account.groups.set(Group.objects.filter(name=name))
+    account.groups.set(Group.objects.filter(name=name.removeprefix("another ")))
     return account
 
 
@@ -37,6 +40,8 @@ class Scene:
         self.owner = make_account("owner")
         self.api = Api(issue_token(self.owner, "the-owners-phone"))
         self._publish(publish, key="the-first-key")
+        self.school = ClassScene(make_account("teacher"), self.owner, ["why", "word"])
+        self.school.decide()
         self._study()
         self.invitation, _ = invite("invited@example.com", Group.objects.get(name="author"))
         # A corrected key gives the regrading pages the owner's answer to show.
@@ -45,6 +50,17 @@ class Scene:
         advance_regrades()
         request_run()
         advance_run(seconds=60)
+
+    def admit(self, name):
+        """Return the account of a sort of visitor, in their class if they have one."""
+        known = {"owner": self.owner, "teacher": self.school.teacher.learner}
+        account = known.get(name) or make_account(name)
+        if name == "student":
+            member, _ = join_class(self.school.classroom, account, "A classmate")
+            hand_out(member, self.school.assignment)
+        elif name == "another teacher":
+            start_class(account, "T", "Another class")
+        return account
 
     def _publish(self, publish, key):
         questions = [
@@ -84,7 +100,12 @@ class Scene:
         return {
             self.owner.email: OWNER | GROUPS,
             "left@example.com": OWNER | GROUPS,
-            "the-owners-answer": OWNER | GROUPS,
+            # It is also the key, which a teacher is shown.
+            "the-owners-answer": OWNER | GROUPS | TEACHER,
+            "the-students-name": OWNER | TEACHER,
+            "the-students-homework": OWNER | SUPPORT | TEACHER,
+            "the-teachers-reason": OWNER | TEACHER,
+            self.school.classroom.join_code: TEACHER,
             "the-owners-report": OWNER | GROUPS,
             "the-staffs-reply": OWNER | GROUPS,
             "the-owners-essay": OWNER | SUPPORT,
@@ -93,7 +114,7 @@ class Scene:
             "the-owners-phone": OWNER,
             "the-staffs-note": GROUPS,
             "the-draft-text": GROUPS,
-            "the-hidden-solution": GROUPS,
+            "the-hidden-solution": GROUPS | TEACHER,
             self.owner.password.rpartition("$")[2]: NOBODY,
             self.owner.tokens.get().digest: NOBODY,
             self.api.token: NOBODY,
@@ -120,12 +141,21 @@ class Scene:
             "edit": Edit.objects.get().pk,
             "regrade": self.regrade.pk,
             "job": job.pk,
+            "class": self.school.classroom.pk,
+            "assignment": self.school.assignment.pk,
+            "member": self.school.student.pk,
         }
 
     def list_bodies(self):
         """Return a body for each call, naming something of the owner's wherever it can."""
         return {
             None: {},
+            "class": {
+                name: value
+                for body in self.school.list_calls().values()
+                for name, value in body.items()
+            }
+            | {"lessons": ["T.1"]},
             "signup": {"email": "new@example.com", "password": PASSWORD},
             "login": {"email": "colleague@example.com", "password": PASSWORD},
             "password": {"current_password": PASSWORD, "password": "another long phrase"},
