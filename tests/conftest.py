@@ -1,7 +1,7 @@
 import gc
 import os
 import tempfile
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -12,6 +12,7 @@ from config.operations import jobs
 from tests.support import content, site_templates
 from tests.support.chromium import start_playwright
 from tests.support.client import Api
+from tests.support.live_server import serving_quickly, waiting_for_requests
 from tests.support.mail import MailServer
 from tests.support.needs import need_variable
 from tests.support.pools import remembering_pools
@@ -38,10 +39,27 @@ def pytest_configure(config):
         config.add_cleanup(lambda: site_templates.remove_templates(folder))
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    # The extra worker uses the time that the others spend waiting for servers and browsers.
+    return os.cpu_count() + 1
+
+
 def pytest_collection_finish():
     gc.freeze()
     gc.set_threshold(20_000)
     gc.enable()
+
+
+@pytest.fixture(autouse=True)
+def _prepare_live_server(request):
+    if "live_server" not in request.fixturenames:
+        yield
+        return
+    # Asked for first, so that the database is emptied only after the last request.
+    request.getfixturevalue("transactional_db")
+    with serving_quickly(), waiting_for_requests():
+        yield
 
 
 @pytest.fixture
@@ -50,7 +68,9 @@ def publish(db, tmp_path):
 
     def import_lessons(*lessons, code="T", settings="", files=None, **options):
         folder = content.write_course(tmp_path / code, lessons, code, settings, files)
-        return import_courses([folder], **options)
+        is_usual = any(content.LINES in text for text in lessons)
+        with remembering_pools() if is_usual else nullcontext():
+            return import_courses([folder], **options)
 
     return import_lessons
 
@@ -68,8 +88,7 @@ def learner(db):
 @pytest.fixture
 def asked(publish, anyone):
     """One published lesson's questions, by key."""
-    with remembering_pools():
-        publish(content.LINES)
+    publish(content.LINES)
     return anyone.questions("T.1")
 
 

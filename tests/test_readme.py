@@ -4,7 +4,8 @@ from datetime import date, timedelta
 from tests.support.readme import walk
 
 
-def test_the_readmes_calls_work_and_the_report_reaches_the_admin(site, page):
+def test_the_readmes_calls_work_and_the_report_reaches_the_admin(library_site, page):
+    site = library_site
     walk(site)
     page.goto(f"{site.url}/admin/feedback/report/")
     page.get_by_label("Email").fill(site.admin_login[0])
@@ -17,7 +18,8 @@ def test_the_readmes_calls_work_and_the_report_reaches_the_admin(site, page):
     assert site.query("SELECT status FROM feedback_report") == [("resolved",)]
 
 
-def test_the_readmes_calls_print_what_it_says(site):
+def test_the_readmes_calls_print_what_it_says(library_site):
+    site = library_site
     output = walk(site)
     assert '"correct":true' in output
     due, reviewed = map(

@@ -17,6 +17,7 @@ staff.groups.set(Group.objects.filter(name__in=["author", "support"]))
 
 
 def test_a_report_leads_to_a_corrected_mark_and_a_reply(site, page, tmp_path):
+    site.hurry()
     miskeyed = question("sum", "kind: number\nanswer: 8", "What is $3 + 4$?")
     folder = write_course(tmp_path / "T", [lesson("T.1", miskeyed, status="in_review")])
     for command in (["import_course", folder], ["shell", "-c", CREATE_STAFF]):

@@ -2,7 +2,6 @@ from urllib.parse import urlencode
 
 import pytest
 
-from authoring.bundled import load_bundled_courses
 from tests.support.content import lesson, question
 
 
@@ -106,8 +105,7 @@ def test_every_lesson_is_searched_and_an_edit_shows_at_once(publish, anyone):
     assert find(anyone, "minkowski") == []
 
 
-def test_the_lesson_that_defines_a_term_comes_first(db, anyone):
-    load_bundled_courses()
+def test_the_lesson_that_defines_a_term_comes_first(library, anyone):
     first = {
         "second derivative": "M04.4",
         "residual": "ML01.4.1",

@@ -3,8 +3,11 @@ from playwright.sync_api import expect
 from tests.authoring.steps import type_at_end
 
 
-def test_an_author_opens_a_block_sees_a_fault_tries_a_question_and_saves(site, page, tmp_path):
-    site.serve("--demo")
+def test_an_author_opens_a_block_sees_a_fault_tries_a_question_and_saves(
+    library_site, page, tmp_path
+):
+    site = library_site
+    site.serve()
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
     ((pk,),) = site.query("SELECT id FROM courses_lesson WHERE code = 'ML01.4.2'")

@@ -96,8 +96,7 @@ def test_an_export_rebuilds_the_site_with_its_drafts_files_and_admin_edits(
     assert read_tree(tmp_path / "again") == read_tree(tmp_path / "out")
 
 
-def test_the_bundled_courses_export_as_the_files_that_they_came_from(db, tmp_path):
-    import_courses(list_bundled_folders())
+def test_the_bundled_courses_export_as_the_files_that_they_came_from(library, tmp_path):
     for folder in list_bundled_folders():
         export(tmp_path / folder.name, code=folder.name)
         written = read_tree(tmp_path / folder.name)

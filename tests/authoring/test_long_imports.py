@@ -13,7 +13,8 @@ from courses.models import Asset, Course, Lesson, LessonRevision
 from tests.authoring.steps import change_course, find, save, send
 from tests.support import content
 from tests.support.content import lesson, question
-from tests.support.site import Site, wait_for
+from tests.support.site import wait_for
+from tests.support.site_templates import make_migrated_site
 
 sqlite_only = pytest.mark.skipif(connection.vendor != "sqlite", reason="about SQLite's one lock")
 
@@ -31,7 +32,7 @@ def test_answers_go_on_during_an_import_and_killing_it_changes_nothing(tmp_path)
     def count_staged():
         return site.query("SELECT count(*) FROM courses_lesson WHERE staged")[0][0]
 
-    with closing(Site(tmp_path)) as site:
+    with closing(make_migrated_site(tmp_path)) as site:
         site.run("import_course", write(1, 7))
         site.serve()
         token, before = site.guest(), site.call("courses/T/").json()

@@ -58,7 +58,7 @@ def press_save(page, outcome, where=".messagelist"):
 
 def go_back(page):
     # Playwright's own would wait for a load, which a cached page doesn't have.
-    page.evaluate("history.back()")
+    page.evaluate("void setTimeout(() => history.back())")
 
 
 def allow_bfcache(route):
@@ -87,7 +87,7 @@ def test_back_and_save_keeps_a_colleagues_paragraph(tab, staff, has_bfcache):
     save(bob, find().latest.source.replace("Two.", "Bob again."))
     go_back(tab)
     expect(tab.locator(".ace_content")).to_contain_text("And second.")
-    tab.wait_for_function("cached => window.wasCached === cached", arg=has_bfcache, timeout=9000)
+    tab.wait_for_function("cached => window.wasCached === cached", arg=has_bfcache)
     tab.locator("[name=_save]").dblclick()
     expect(tab.locator(".messagelist")).to_contain_text("merged with revision 4")
     assert find().latest.number == 5

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import crowd
-from tests.support.site import Site, wait_for
+from tests.support.site import wait_for
+from tests.support.site_templates import make_migrated_site
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
@@ -24,7 +25,7 @@ cli.main()
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
-    with closing(Site(tmp_path_factory.mktemp("connections"))) as site:
+    with closing(make_migrated_site(tmp_path_factory.mktemp("connections"))) as site:
         site.command = ["sh", "-c", 'ulimit -n 400; exec "$@"', "sh", sys.executable, "-c"]
         site.command.append(IMPATIENT)
         site.serve()
@@ -54,8 +55,9 @@ def test_a_client_that_never_reads_loses_its_connection(served):
         assert is_served(connection)
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         request = HEALTH.replace(b"/healthz", b"/static/admin/js/vendor/jquery/jquery.js")
-        connection.sendall(request * 3)
         near, far = connection.getsockname()[1], connection.getpeername()[1]
         servers_end = f"0100007F:{far:04X} 0100007F:{near:04X}"
-        assert servers_end in Path("/proc/net/tcp").read_text()
+        # One reading can miss a row, if other connections come and go meanwhile.
+        wait_for(lambda: servers_end in Path("/proc/net/tcp").read_text())
+        connection.sendall(request * 3)
         wait_for(lambda: servers_end not in Path("/proc/net/tcp").read_text(), seconds=20)

@@ -17,8 +17,8 @@ from benchmarks.load.memory import read_peak_mib
 from config.serving.front import THREADS
 from tests.support import crowd
 from tests.support.needs import need
-from tests.support.site import Site, list_children
-from tests.support.site_templates import find_suite_postgres
+from tests.support.site import list_children
+from tests.support.site_templates import find_suite_postgres, make_migrated_site
 
 RIGHT = {"formula": "sum(xy)/sum(x^2)"}
 
@@ -26,10 +26,10 @@ RIGHT = {"formula": "sum(xy)/sum(x^2)"}
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fair-share")
-    with closing(Site(folder, find_suite_postgres())) as site:
+    with closing(make_migrated_site(folder, find_suite_postgres(), "library")) as site:
         # The limit on open files that most shells have.
         site.command = ["sh", "-c", 'ulimit -Sn 1024; exec "$@"', "sh", *site.command]
-        site.server = site.serve("--demo")
+        site.server = site.serve()
         site.question = crowd.find_question(site, "origin-formula")
         # Begun here, so that its deadline passes while the other tests run.
         with crowd.stall_upload(site) as site.abandoned_upload:

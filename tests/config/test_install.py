@@ -56,6 +56,8 @@ def bare_site(tmp_path):
 
 def test_make_run_serves_a_fresh_clone_and_stops_cleanly(clone, bare_site):
     bare_site.command = [need_program("make"), "-C", str(clone)]
+    # Most of what is installed is never imported, and compiling it all takes longest.
+    bare_site.environment["PIP_COMPILE"] = "false"
     server = bare_site.start("run", "PORT=0", f"PYTHON={sys.executable}")
     bare_site.wait_until_serving(server, seconds=400)
     assert bare_site.call("lessons/ML01.4.2/").ok

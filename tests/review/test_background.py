@@ -5,13 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 import redis
 
 from tests.support.client import answer_body
-from tests.support.content import LINES, RIGHT_LINE, write_course
+from tests.support.content import RIGHT_LINE
 from tests.support.site import wait_for
 
 
 def open_site(site, *arguments):
-    imported = site.run("import_course", write_course(site.folder / "course", [LINES]))
-    assert imported.returncode == 0, imported.stderr
+    site.hurry()
     site.serve(*arguments)
     return answer_body(site.call("lessons/T.1/").json()["questions"][0], RIGHT_LINE), site.guest()
 
@@ -34,7 +33,8 @@ def test_a_real_worker_schedules_an_answer_through_redis(production_site):
     assert wait_for(lambda: list_cards(site)) == [(2.3065, 1)]
 
 
-def test_the_embedded_timer_schedules_an_answer_that_many_clients_sent_at_once(site):
+def test_the_embedded_timer_schedules_an_answer_that_many_clients_sent_at_once(lines_site):
+    site = lines_site
     body, token = open_site(site, "--workers", "2")
     with ThreadPoolExecutor(16) as pool:
         statuses = list(
@@ -45,7 +45,8 @@ def test_the_embedded_timer_schedules_an_answer_that_many_clients_sent_at_once(s
     assert site.query("SELECT count(*) FROM quizzes_mark") == [(1,)]
 
 
-def test_answers_are_taken_while_redis_is_away(site):
+def test_answers_are_taken_while_redis_is_away(lines_site):
+    site = lines_site
     site.environment["REDIS_URL"] = f"unix://{site.folder}/no-such-socket"
     body, token = open_site(site)
     assert site.call("answers/", body, token).status_code == 201

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from quizzes.models import Answer, Mark
 from review.models import Card
 from tests.support.client import answer_body
-from tests.support.content import LINES, RIGHT, lesson, question, write_course
+from tests.support.content import LINES, RIGHT, lesson, question
 from tests.support.needs import reference_file
 
 START = datetime(2020, 1, 1, tzinfo=UTC)
@@ -105,8 +105,8 @@ def test_a_rebuild_reads_marks_and_never_marks(learner, asked):
     assert (Mark.objects.count(), Card.objects.get().stability) == (2, 2.3065)
 
 
-def test_two_devices_and_a_rebuild_at_once_count_each_answer_once(site):
-    site.run("import_course", write_course(site.folder / "course", [LINES]))
+def test_two_devices_and_a_rebuild_at_once_count_each_answer_once(lines_site):
+    site = lines_site
     site.serve("--workers", "2")
     token, shown = site.guest(), site.call("lessons/T.1/").json()["questions"][3]
     bodies = [

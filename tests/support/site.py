@@ -45,6 +45,11 @@ class Site:
             self.environment["DATABASE_URL"] = self.database_url
         self._postgres_url = postgres_url
 
+    def hurry(self):
+        """Run the jobs more often, and hash passwords cheaply, in what is started from now on."""
+        self.environment["DJANGO_SETTINGS_MODULE"] = "tests.hurried_settings"
+        self.environment["PYTHONPATH"] = str(REPOSITORY)
+
     def run(self, *arguments):
         command = [*self.command, *map(str, arguments)]
         return subprocess.run(

@@ -50,8 +50,9 @@ def test_a_released_site_keeps_its_rows_and_gives_the_same_replies(upgraded, rel
     assert result.returncode == 0, result.stderr
 
 
-def test_a_released_course_folder_and_readme_still_work(site, release):
-    site.serve("--demo")
+def test_a_released_course_folder_and_readme_still_work(library_site, release):
+    site = library_site
+    site.serve()
     result = site.run("import_course", release / "course")
     assert result.returncode == 0, result.stderr
     assert len(site.call("lessons/T.2/").json()["questions"]) == 7

@@ -1,8 +1,4 @@
 import pytest
-from django.contrib.staticfiles.handlers import StaticFilesHandler
-from django.core.servers.basehttp import WSGIRequestHandler
-from django.utils.decorators import method_decorator
-from django.views.decorators.cache import cache_control
 
 from tests.support import content
 from tests.support.chromium import start_playwright
@@ -12,12 +8,7 @@ from tests.web.visitor import Visitor
 # Not for the session: other packages start Playwright themselves, and a thread can have only one.
 @pytest.fixture(scope="package")
 def launch():
-    with pytest.MonkeyPatch.context() as patch, start_playwright() as launch:
-        # The live server writes headers and body apart, so each reply would wait 40 ms for an ACK.
-        patch.setattr(WSGIRequestHandler, "disable_nagle_algorithm", True)
-        # Unlike the real server, it would also have each page ask again for every script.
-        cached = method_decorator(cache_control(max_age=3600))(StaticFilesHandler.serve)
-        patch.setattr(StaticFilesHandler, "serve", cached)
+    with start_playwright() as launch:
         yield launch
 
 

@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from authoring.bundled import load_bundled_courses
 from tests.web.visitor import press
 
 FULL_LESSONS = ["ML01.4.2", "ML01.5.1"]
@@ -11,9 +10,8 @@ FULL_LESSONS = ["ML01.4.2", "ML01.5.1"]
 
 @pytest.mark.parametrize(("screen", "scheme"), [("desktop", "light"), ("phone", "dark")])
 def test_a_newcomer_finishes_both_full_lessons_and_a_later_review(
-    arrive, anyone, clock, screen, scheme
+    arrive, library, anyone, clock, screen, scheme
 ):
-    load_bundled_courses()
     visitor = arrive(screen, color_scheme=scheme)
     page = visitor.open("/")
     visitor.audit()

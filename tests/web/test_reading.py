@@ -95,7 +95,7 @@ def test_continue_leads_back_to_where_the_reader_left(publish, learner, arrive, 
     page.clock.run_for(5000)
     page.get_by_role("link", name="Courses").click()
     page.wait_for_url("/")
-    wait_for(lambda: browser_only or learner.get("progress/")["resume"], seconds=20)
+    wait_for(lambda: browser_only or learner.get("progress/")["resume"])
     visitor.open("/").locator(".tile").get_by_role("link", name="About T.1").click()
     page.wait_for_url("/lessons/T.1/#*")
     expect(visitor.settle().locator("#part-3 + .block")).to_be_in_viewport()

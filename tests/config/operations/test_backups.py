@@ -7,16 +7,20 @@ import pytest
 from tests.support.client import answer_body
 from tests.support.needs import need_variable
 from tests.support.site import Site, wait_for
+from tests.support.site_templates import make_migrated_site
 
 
 @pytest.fixture
 def new_site(tmp_path):
     sites = []
 
-    def make(postgres_url=None):
+    def make(postgres_url=None, holding=None):
         folder = tmp_path / f"site-{len(sites)}"
         folder.mkdir()
-        sites.append(Site(folder, postgres_url))
+        if holding:
+            sites.append(make_migrated_site(folder, postgres_url, holding))
+        else:
+            sites.append(Site(folder, postgres_url))
         return sites[-1]
 
     yield make
@@ -43,11 +47,12 @@ def read_tables(path):
 
 def test_a_site_moves_from_sqlite_to_postgres_and_back_with_every_row(new_site):
     first, second, third = (
-        new_site(),
+        new_site(holding="library"),
         new_site(need_variable("TEST_POSTGRES_URL", "PostgreSQL")),
         new_site(),
     )
-    first.serve("--demo")
+    first.hurry()
+    first.serve()
     token, lesson = first.guest(), first.call("lessons/ML01.4.2/").json()
     shown = next(item for item in lesson["questions"] if item["key"] == "hours-and-scores")
     body = answer_body(shown, {"slope": "9", "intercept": "33", "mse": "8"})
@@ -69,8 +74,8 @@ def test_a_site_moves_from_sqlite_to_postgres_and_back_with_every_row(new_site):
 
 
 def test_nothing_is_overwritten_and_a_damaged_backup_is_refused(new_site):
-    used, empty = new_site(), new_site()
-    assert "no site here" in used.run("backup", "nothing.backup").stderr
+    used, empty = new_site(holding="nothing"), new_site()
+    assert "no site here" in new_site().run("backup", "nothing.backup").stderr
     used.serve()
     path = back_up(used)
     assert "exists already" in used.run("backup", path).stderr

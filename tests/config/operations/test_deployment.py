@@ -12,9 +12,10 @@ import requests
 from tests.support.client import answer_body
 from tests.support.content import LINES, RIGHT, write_course
 from tests.support.mail import MailServer
-from tests.support.needs import need_program
+from tests.support.needs import need_program, need_variable
 from tests.support.servers import OwnPgBouncer, OwnRedis
 from tests.support.site import Site, list_children, wait_for
+from tests.support.site_templates import make_migrated_site
 
 PING_REDIS = """
 from accounts.limits import Limit, count
@@ -30,8 +31,11 @@ def answer_seven(site, token, **more):
     return site.call("answers/", answer_body(asked["seven"], RIGHT["seven"], **more), token)
 
 
-def test_a_site_works_through_pgbouncer_with_redis_on_a_socket(production_site, request):
-    site, mail = production_site, MailServer()
+def test_a_site_works_through_pgbouncer_with_redis_on_a_socket(tmp_path, request):
+    site = make_migrated_site(tmp_path, need_variable("TEST_POSTGRES_URL", "a PostgreSQL server"))
+    request.addfinalizer(site.close)
+    site.hurry()
+    mail = MailServer()
     pooler, broker = OwnPgBouncer(site.database_url), OwnRedis()
     for server in (mail, pooler, broker):
         request.addfinalizer(server.stop)
@@ -106,9 +110,8 @@ def test_redis_over_tls_is_used_only_with_a_certificate_that_fits(tmp_path, requ
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 def test_a_site_that_cannot_write_is_not_ready(tmp_path, request):
-    site = Site(tmp_path)
+    site = make_migrated_site(tmp_path, holding="lines")
     request.addfinalizer(site.close)
-    assert site.run("import_course", write_course(tmp_path / "course", [LINES])).returncode == 0
     server = site.serve()
     token = site.guest()
 
@@ -122,7 +125,7 @@ def test_a_site_that_cannot_write_is_not_ready(tmp_path, request):
     assert probe("readyz") == 200
     limit_files_to(0)
     assert answer_seven(site, token).status_code == 503
-    wait_for(lambda: probe("readyz") == 503, seconds=10)
+    wait_for(lambda: probe("readyz") == 503)
     assert probe("healthz") == 200
     limit_files_to(resource.RLIM_INFINITY)
     assert probe("readyz") == 200

@@ -91,6 +91,7 @@ def cluster(tmp_path):
     site.database_url = site.environment["DATABASE_URL"] = postgres.url
     site.environment["REDIS_URL"] = broker.url
     site.postgres, site.redis = postgres, broker
+    site.hurry()
     try:
         load_course(site)
         site.worker = site.start("worker")
@@ -104,8 +105,9 @@ def cluster(tmp_path):
         postgres.remove()
 
 
-def test_sixteen_writers_lose_nothing_when_web_processes_are_killed(site):
-    load_course(site)
+def test_sixteen_writers_lose_nothing_when_web_processes_are_killed(lines_site):
+    site = lines_site
+    site.hurry()
     port = str(find_free_port())
     server = site.serve("--workers", "2", "--port", port)
     learners = Class(site, size=16)
@@ -123,7 +125,7 @@ def test_sixteen_writers_lose_nothing_when_web_processes_are_killed(site):
 
 def requests_fail(site):
     try:
-        requests.get(f"{site.url}/healthz", timeout=5)
+        requests.get(f"{site.url}/healthz", timeout=60)
     except requests.ConnectionError:
         return True
     return False
@@ -168,6 +170,7 @@ def test_a_restart_of_postgres_is_a_503_and_then_all_is_well(cluster):
 def test_mail_waits_for_the_mail_server_and_is_then_sent_once(site):
     mail_server = MailServer()
     site.environment["EMAIL_URL"] = mail_server.url
+    site.hurry()
     server = site.serve()
     assert site.call("auth/reset/", {"email": site.admin_login[0]}).status_code == 202
     wait_for(lambda: "mail waits" in server.log.read_text())
