@@ -20,6 +20,9 @@ from quizzes.answering import Receipt, Submission, build_mark, find_repeat, stor
 from quizzes.grading.results import AskAgain
 from quizzes.variants import LoadedVariant
 
+# Even where there is no limit, since the gradebook reads every try.
+MOST_TRIES = 200
+
 
 @dataclass(frozen=True, kw_only=True)
 class HomeworkReceipt(Receipt):
@@ -85,7 +88,7 @@ def _find_own(
 
 def _check_may_try(member: Member, standing: Standing) -> None:
     check_not_archived(member.classroom)
-    if standing.score.tries_left == 0:
+    if standing.score.tries_left == 0 or standing.score.tries_used >= MOST_TRIES:
         message = "You have used all of your tries at this question, so this answer wasn't marked."
         raise Refusal("no_tries_left", message, status=HTTPStatus.CONFLICT)
 

@@ -1,6 +1,7 @@
 """Tells a teacher, as they pick questions, which ones a student could look up or copy."""
 
 from dataclasses import dataclass
+from time import thread_time
 
 from classes.choosing import can_be_set, explain_left_out, is_marked_by_hand, list_in_lessons
 from classes.drawing import FirstRound, find_draws, foresee_draws
@@ -13,6 +14,9 @@ from quizzes.models import Question
 from quizzes.variants import Shown, show_questions
 
 CODES = ("same_for_everyone", "numbers_in_self_study", "few_numbers", "left_out", "retired")
+
+# After this, draws beyond the first round wait until a student needs them.
+_SECONDS_TO_DRAW_AHEAD = 4
 
 
 @dataclass(frozen=True)
@@ -55,14 +59,16 @@ def prepare_assignment(assignment: Assignment) -> list[Caution]:
     classroom = assignment.classroom
     questions = list_assigned([assignment])[assignment.pk]
     revisions, students = choose_revisions(questions), select_students(classroom).count()
-    cautions = []
+    cautions, stop_at = [], thread_time() + _SECONDS_TO_DRAW_AHEAD
     for assigned in questions:
         revision = revisions[assigned.pk]
         question = revision.question
         if question.live_id != revision.pk:
             message = "Its author has withdrawn it since it was set. Students still get it."
             cautions.append(Caution(question.pk, question.key, "retired", message))
-        draws = find_draws(assigned, revision, classroom.seats_given)
+        draws = find_draws(
+            assigned, revision, classroom.seats_given if thread_time() < stop_at else 1
+        )
         if caution := _judge_draws(question, draws, students):
             cautions.append(caution)
     lessons = Lesson.objects.public().filter(course=classroom.course, code__in=assignment.lessons)

@@ -22,7 +22,7 @@ from quizzes.variants import load_kind
 Changes = dict[str, Any]
 
 # Past this, seats share draws.
-_MOST_DRAWS = 2000
+_MOST_DRAWS = 500
 # A round that finds fewer new draws than this has nearly used the ranges up.
 _FEWEST_NEW_DRAWS = 10
 _KEYS_COMPARED = 20

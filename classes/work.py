@@ -14,7 +14,7 @@ from quizzes.log import select_latest_mark
 from quizzes.models import Answer, Question
 from quizzes.variants import LoadedVariant, Shown, load_variants
 
-# With no limit on tries there could be thousands. The score still counts them all.
+# The score still counts them all.
 MOST_ANSWERS_LISTED = 20
 
 

@@ -15,8 +15,9 @@ from benchmarks.load.throughput import BASELINE, BATCH, SINGLE, Load
 from tests.support.servers import OwnPostgres, OwnRedis
 
 _DATABASES = ["sqlite", "postgresql"]
-_USUAL_SECTIONS = ["rates", "crowd", "growth"]
+_USUAL_SECTIONS = ["rates", "crowd", "growth", "gradebook"]
 _MEMORY_CAP_MIB = 100
+_CLASS_SIZES = [(30, 3), (300, 30)]
 _GROWTH_UNITS = {"bundle": "lessons", "export": "answers", "training": "dates", "replay": "hints"}
 
 
@@ -138,6 +139,14 @@ def _measure_growth(build: BuildRigs, options: argparse.Namespace) -> None:
         _say(f"    {job:10}{figures}{large.seconds / usual.seconds:7.1f} × the time")
 
 
+def _measure_gradebook(build: BuildRigs, options: argparse.Namespace) -> None:
+    for rig, (students, assignments) in zip(build(2), _CLASS_SIZES, strict=True):
+        found = rig.measure_class(students, assignments)
+        _say(f"  {students} students by {assignments} assignments, {found['answers']:,} answers")
+        for call, (statements, seconds) in found["calls"].items():
+            _say(f"    {call:40}{statements:4} statements {seconds:6.2f} s")
+
+
 def _say(line: str) -> None:
     print(line, flush=True)
 
@@ -146,6 +155,7 @@ _SECTIONS = {
     "rates": _measure_rates,
     "crowd": _measure_crowd,
     "growth": _measure_growth,
+    "gradebook": _measure_gradebook,
     "latency": _compare_latency,
 }
 

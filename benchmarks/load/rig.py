@@ -63,6 +63,10 @@ class Rig:
     def run_capped(self, job: str, mib: int) -> Walk:
         return Walk(**self._run("capped", job, str(mib)))
 
+    def measure_class(self, students: int, assignments: int) -> Any:
+        self.site.environment["SLOPEWISE_RATE_LIMIT_FACTOR"] = "1000"
+        return self._run("gradebook", str(students), str(assignments))
+
     def serve(self, workers: int = WEB_WORKERS, limit_factor: int = 1000) -> None:
         self.site.environment["REDIS_URL"] = self._redis_url
         self.site.environment["SLOPEWISE_RATE_LIMIT_FACTOR"] = str(limit_factor)

@@ -49,7 +49,8 @@ def test_a_large_class_gets_every_number_that_the_pool_left_and_no_other(publish
     publish(lesson("T.1", question("double", ranged, prompt="Double {{n}}.")))
     school = School()
     Classroom.objects.update(seats_given=150)
-    school.assign("double")
+    homework = school.assign("double")
+    homework.open(school.enrol())
     pool = [
         item["drawn"]["n"] for item in Variant.objects.values_list("changes", flat=True) if item
     ]
