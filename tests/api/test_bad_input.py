@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import pytest
 from django.apps import apps
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
 
 from accounts.models import Learner
@@ -94,7 +94,11 @@ def spoil(body):
 
 def count_rows():
     models = ("quizzes.Answer", "quizzes.Event", "feedback.Report", "accounts.Token")
-    return [apps.get_model(name).objects.count() for name in (*models, "mailing.Letter")]
+    tables = [apps.get_model(name)._meta.db_table for name in (*models, "mailing.Letter")]
+    # This runs around each of many thousand requests, and the ORM would take longer than they do.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT " + ", ".join(f"(SELECT count(*) FROM {name})" for name in tables))
+        return cursor.fetchone()
 
 
 def list_operations(schema):

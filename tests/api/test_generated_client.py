@@ -35,8 +35,9 @@ def generated(tmp_path_factory):
         yield lambda name: importlib.import_module(f"{PACKAGE}.{name}")
 
 
-def test_it_completes_the_readmes_walk(generated, site):
-    site.serve("--demo")
+def test_it_completes_the_readmes_walk(generated, library_site):
+    site = library_site
+    site.serve()
     models, clients = generated("models"), generated("client")
     client = clients.Client(site.url, raise_on_unexpected_status=True)
 

@@ -9,7 +9,6 @@ from django.test import Client
 from jsonschema import Draft202012Validator
 
 from api.questions import INPUTS
-from authoring.bundled import load_bundled_courses
 from authoring.parsing import blocks as block_parser
 from quizzes.grading.kinds.registry import KINDS
 from tests.api.samples import answer_rightly
@@ -118,12 +117,9 @@ def test_a_response_fits_the_component_that_its_question_names(schema, everythin
         assert sum(fits(schema, name, answer_rightly(shown)) for name in named) == 1
 
 
-@pytest.mark.parametrize("source", ["samples", "bundled"])
+@pytest.mark.parametrize("source", ["everything", "library"])
 def test_all_that_a_learner_reads_and_sends_fits_the_schema(request, checked, clock, source):
-    if source == "bundled":
-        assert load_bundled_courses()
-    else:
-        request.getfixturevalue("everything")
+    request.getfixturevalue(source)
     for course in checked.get("courses/")["results"]:
         checked.get(f"courses/{course['code']}/bundle/")
         for entry in course["lessons"]:
