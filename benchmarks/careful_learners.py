@@ -5,7 +5,7 @@ They use Decimal arithmetic, and share no code with the grader that they test.
 
 import random
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, Context, Decimal
 
 Points = tuple[list[Decimal], list[Decimal]]
@@ -33,6 +33,18 @@ def _draw_heights(rng: random.Random) -> Points:
     return _as_points(x, [round(0.8 * item - 65 + rng.gauss(0, 5)) for item in x])
 
 
+def _draw_prices(rng: random.Random) -> Points:
+    """Floor areas, and prices in thousands."""
+    x = [5 * rng.randint(8, 40) for _ in range(rng.randint(5, 9))]
+    return _as_points(x, [round(40 + 2.3 * item + rng.gauss(0, 35)) for item in x])
+
+
+def _draw_readings(rng: random.Random) -> Points:
+    """Concentrations, and an instrument's readings below 1."""
+    x = rng.sample(range(1, 21), rng.randint(5, 8))
+    return _as_points(x, [round(0.05 + 0.04 * item + rng.gauss(0, 0.06), 2) for item in x])
+
+
 def _as_points(x: Iterable[float], y: Iterable[float]) -> Points:
     return [Decimal(str(item)) for item in x], [Decimal(str(item)) for item in y]
 
@@ -42,6 +54,9 @@ DATA: dict[str, Callable[[random.Random], Points]] = {
     "Small integers with no trend": _draw_no_trend,
     "Decimals": _draw_decimals,
     "Heights and weights": _draw_heights,
+    # The rules weren't developed on these.
+    "Areas and prices": _draw_prices,
+    "Readings below 1": _draw_readings,
 }
 
 
@@ -61,6 +76,10 @@ class Learner:
     mode: str
     # The chance that they round any one intermediate value.
     eagerness: float
+    # Whether they give more figures at the end than they kept on the way.
+    types_in_full: bool = False
+    # Whether they find the MSE from the spreads, and not from the residuals.
+    takes_shortcut: bool = False
 
     @classmethod
     def draw(cls, rng: random.Random) -> "Learner":
@@ -69,6 +88,18 @@ class Learner:
         )
         mode = rng.choice([ROUND_HALF_UP] * 3 + [ROUND_HALF_EVEN] + [ROUND_DOWN] * (not figures))
         return cls(rng, digits, figures, mode, rng.choice([1, 1, 0.7, 0.4]))
+
+    @classmethod
+    def draw_unusual(cls, rng: random.Random) -> "Learner":
+        """Return one who cuts off at figures, types in full, or takes a shortcut to the MSE."""
+        learner = cls.draw(rng)
+        match rng.randrange(3):
+            case 0:
+                return cls(rng, rng.choice([3, 4]), True, ROUND_DOWN, 1)
+            case 1:
+                eagerness = 1 if learner.figures else learner.eagerness
+                return replace(learner, eagerness=eagerness, types_in_full=True)
+        return replace(learner, eagerness=1, takes_shortcut=True)
 
     def write(self, value: Decimal) -> Decimal:
         """Shorten a value, though never to nothing."""
@@ -118,6 +149,9 @@ class Learner:
         residuals = [note(note(kept * p + level) - q) for p, q in zip(x, y, strict=True)]
         mse = sum((note(item * item) for item in residuals), Decimal(0)) / size
         spread_y = variance_y * divisor / size
+        if self.takes_shortcut:
+            by_slope = (variance_y - note(kept * covariance)) * divisor / size
+            mse = self.rng.choice([by_slope, spread_y * (1 - note(r * r))])
         results = {
             "slope": slope,
             "intercept": intercept,
@@ -125,4 +159,5 @@ class Learner:
             "mse": mse,
             "r_squared": self.rng.choice([r * r, 1 - note(mse) / note(spread_y)]),
         }
-        return {part: str(self.write(value)) for part, value in results.items()}
+        write = Context(prec=5).plus if self.types_in_full else self.write
+        return {part: str(write(value)) for part, value in results.items()}

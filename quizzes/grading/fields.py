@@ -4,8 +4,10 @@ Settings are read twice: from the lesson's YAML, with a `Source` to render Markd
 files, and later from the database, with a `Filling` to put in one variant's numbers.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated
 
@@ -24,6 +26,7 @@ from quizzes.grading.figures import write_plain
 from quizzes.grading.typed.numbers import read_number
 
 UNNAMED_MISTAKE = "foreseen_"
+_LONG_FRACTION = re.compile(r"(?=.{100})(-?[0-9]{1,5000})(?:/([1-9][0-9]{0,5000}))?")
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,9 @@ def read_exact(value: object) -> Fraction:
         return value
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise ValueError("this should be one number.")
+    # An exact key is stored in full, and that of 120 months' interest is too long to be typed.
+    if stored := _LONG_FRACTION.fullmatch(str(value)):
+        return Fraction(*(int(Decimal(side)) for side in stored.groups("1")))
     return read_number(str(value)).value
 
 

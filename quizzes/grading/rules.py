@@ -16,6 +16,10 @@ from quizzes.grading.working.early_rounding import is_rounded_early
 from quizzes.grading.working.follow_through import OwnWork
 
 _FOLLOWS_THROUGH = "This follows correctly from your earlier answer. Fix that one, then redo this."
+# A rounding of the key to this many figures is right, whatever mistake would give it too.
+_FIGURES_BEYOND_DOUBT = 5
+# Hidden figures earn follow-through only if they move the value by less than this share each way.
+_MOST_HIDDEN_SHARE = Fraction(1, 20)
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,8 @@ def judge(part: str, reading: Reading, expected: Expected, precision: Precision)
     finally:
         if expected.work:
             expected.work.record(expected.step, [reading.value, *unrounded], right=right)
+    if expected.work and not unrounded and (last_unit := _find_last_unit(reading)):
+        expected.work.record_hidden_figures(expected.step, reading.value, last_unit / 2)
     return mark
 
 
@@ -72,7 +78,8 @@ def _apply_rules(
 
     key = expected.key
     fit = precision.compare(reading, key)
-    if fit is Fit.EXACT or (fit is Fit.CLOSE and precision.tolerance is not None):
+    is_plain = precision.tolerance is not None or _count_figures(reading) >= _FIGURES_BEYOND_DOUBT
+    if fit is Fit.EXACT or (fit is Fit.CLOSE and is_plain):
         return PartMark(Verdict.RIGHT, reading.read_as), [key.value]
 
     mistakes = [
@@ -107,11 +114,22 @@ def _apply_rules(
     if any(how is Fit.COARSE for how, _, _ in fits):
         raise ask_again("too_coarse", precision.explain_too_coarse(reading))
 
+    width = None if mistakes else _measure_hidden_figures(reading, expected, precision)
+    if width is not None and width <= 2 * _MOST_HIDDEN_SHARE * abs(reading.value):
+        return mark_followed(Verdict.FOLLOW_THROUGH, reading.read_as), []
+    if width is not None:
+        raise ask_again(
+            "rounded_early",
+            f"Your earlier answers have too few figures to tell whether {reading.read_as} follows "
+            "from them. Give them as you used them, with more figures or as fractions.",
+        )
+
     if _is_rounded_early(reading, expected, fits_mistake=bool(mistakes)):
         raise ask_again(
             "rounded_early",
             f"{reading.read_as} may come from rounding on the way. Keep fractions or more figures "
-            "in your working, and round only at the end. If you did, check each step.",
+            "in your working, and round only at the end. If you did, check each step, and give "
+            "five figures or more.",
         )
     mark = mark_mistakes(reading.read_as, [(item.code, item.feedback_html) for item in mistakes])
     return mark, [mistake.value for mistake in mistakes]
@@ -152,15 +170,47 @@ def _is_rounded_early(reading: Reading, expected: Expected, *, fits_mistake: boo
     # A plain rounding of the key gets here only by missing the author's tolerance.
     if expected.work is None or compare_figures(reading, key) is not Fit.MISS:
         return False
-    # A lone figure, as in 3 or 0.5, would stand for too wide a range.
-    typed, _ = to_typed_unit(reading, key)
-    is_rounding = place is not None and (place <= -2 or abs(typed.value) >= unit(place + 1))
-    last_unit = unit(place or 0) if is_rounding else Fraction(0)
-    if isinstance(reading, Converted):
-        last_unit *= reading.conversion.factor
     return is_rounded_early(
-        expected.work, expected.step, reading.value, last_unit, fits_mistake=fits_mistake
+        expected.work,
+        expected.step,
+        reading.value,
+        _find_last_unit(reading),
+        fits_mistake=fits_mistake,
     )
+
+
+def _measure_hidden_figures(
+    reading: Reading, expected: Expected, precision: Precision
+) -> Fraction | None:
+    """Allow for a wrong earlier part that was rounded in its box, but used in full.
+
+    Return the width of the narrowest range that leaves and that holds the reading, if one does.
+    """
+    if expected.work is None or _count_figures(reading) == 1:
+        return None
+    return min(
+        (
+            high - low
+            for low, high in expected.work.carry_hidden_figures(expected.step)
+            if precision.compare(reading, Target(min(max(reading.value, low), high)))
+            in (Fit.EXACT, Fit.CLOSE)
+        ),
+        default=None,
+    )
+
+
+def _count_figures(reading: Reading) -> int:
+    """Count those of a decimal. Anything else has none."""
+    return 0 if reading.written is None else len(reading.written.as_tuple().digits)
+
+
+def _find_last_unit(reading: Reading) -> Fraction:
+    """Return the unit of the last figure, if the reading may be a rounding. Else 0."""
+    place = reading.last_place
+    # A lone figure, as in 3 or 0.5, would stand for too wide a range.
+    if place is None or (place > -2 and _count_figures(reading) < 2):
+        return Fraction(0)
+    return unit(place) * (reading.conversion.factor if isinstance(reading, Converted) else 1)
 
 
 def _is_rounded_working(reading: Reading, expected: Expected) -> bool:

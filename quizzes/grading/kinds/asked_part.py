@@ -151,7 +151,7 @@ def _refuse_misplaced(settings: Mapping[str, Any]) -> None:
     for name in settings:
         if name in _FOR_THE_WHOLE_QUESTION:
             raise SettingError(name, "this belongs to the whole question. Put it beside `ask`.")
-        if name in NOT_FOR_AUTHORS and name != "with_names":
+        if name in NOT_FOR_AUTHORS and name not in ("with_names", "arithmetic"):
             raise SettingError(name, "there is no such setting.")
     mistakes = settings.get("mistakes")
     if isinstance(mistakes, list) and any(isinstance(m, dict) and "step" in m for m in mistakes):

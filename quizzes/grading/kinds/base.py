@@ -26,7 +26,7 @@ from quizzes.grading.steps.values import Value
 from quizzes.grading.templates import fill_html
 
 # Among the settings, but never written by an author.
-NOT_FOR_AUTHORS = ("drawn", "with_names", "names_shown", "part_changes")
+NOT_FOR_AUTHORS = ("drawn", "with_names", "names_shown", "part_changes", "arithmetic")
 _COMMON: dict[str, type[Given | StepSettings]] = {"given": Given, "steps": StepSettings}
 
 

@@ -5,14 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from html import escape
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from quizzes.grading.answer_keys import KeyEntry, NamedMistake, compare_numbers
 from quizzes.grading.asked_steps import AskedSteps
 from quizzes.grading.display import QuestionDisplay
-from quizzes.grading.fields import Foreseen, SettingError, Text
+from quizzes.grading.fields import Filling, Foreseen, SettingError, Source, Text
+from quizzes.grading.key_working import expect_along, find_arithmetic
 from quizzes.grading.kinds.others import Other, WithOthers, list_to_try
 from quizzes.grading.marking_values import (
     VALUE_INPUTS,
@@ -65,6 +66,8 @@ class NumberKind(Precision, WithOthers):
     inputs = VALUE_INPUTS
 
     answer: Annotated[Worked, KEY]
+    # The answer as it was written, if that is arithmetic in which a learner may round on the way.
+    arithmetic: Annotated[Any, WORDING] = None
     # Where the answer is a step, these and the precision are that step's unless they are given.
     label: Annotated[Text, WORDING] = "Answer"
     unit: Annotated[UnitText | None, KEY] = None
@@ -73,6 +76,21 @@ class NumberKind(Precision, WithOthers):
     mistakes: Annotated[tuple[_Mistake, ...], WORDING] = ()
     slips_off: Annotated[SlipsOff, WORDING] = ()
     others: Annotated[tuple[OtherNumber, ...], Field(max_length=100), KEY, WORDING] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_arithmetic(cls, settings: Any, info: ValidationInfo) -> Any:
+        """`answer` is stored as its value, which has no working."""
+        if not isinstance(settings, dict) or isinstance(info.context, Filling):
+            return settings
+        if "arithmetic" in settings and not isinstance(info.context, Source):
+            return settings
+        return {**settings, "arithmetic": find_arithmetic(settings.get("answer"))}
+
+    @field_validator("arithmetic")
+    @classmethod
+    def _drop_arithmetic_on_names(cls, arithmetic: Any, info: ValidationInfo) -> Any:
+        return None if isinstance(info.data.get("answer"), str) else arithmetic
 
     @field_validator("answer", "mistakes", "others", mode="before")
     @classmethod
@@ -146,7 +164,10 @@ class NumberKind(Precision, WithOthers):
                 # Even one of `others` joins the learner's work, for later parts to follow from.
                 mark = marker.mark(step, typed, precision, mistakes, part="value", unit=unit)
             else:
-                mark = mark_value("value", typed, key, precision, unit=unit, mistakes=mistakes)
+                expect = expect_along(self.arithmetic, key) if self.arithmetic else None
+                mark = mark_value(
+                    "value", typed, key, precision, unit=unit, mistakes=mistakes, expect=expect
+                )
         except AskAgain:
             if other is None:
                 raise

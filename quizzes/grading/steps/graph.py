@@ -5,6 +5,7 @@ An author's step appears under its own name, and each entry of a list or matrix 
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache, partial
+from operator import pos
 
 from quizzes.grading.steps.plan import Draw
 from quizzes.grading.steps.tracing import Node, Nodes, Tracer
@@ -86,9 +87,9 @@ class _Graph(Mapping[str, Step]):
             elif node.step.startswith("#"):
                 # The last operation is this step itself, and is rounded only once.
                 routes += steps[node.step].routes
-                rounded = max(rounded, steps[node.step].rounded, key=lambda how: how.value)
+                rounded = max(rounded, steps[node.step].rounded)
             else:
-                routes.append(by_hand(float, node.step))
+                routes.append(by_hand(pos, node.step))
             entry = name_entry(name, place)
             steps[entry] = Step(routes, rounded, family=f"#{name}" if place else None)
             nodes.append(Node(node.value, entry, node.depth + 1))

@@ -2,11 +2,12 @@
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cmp_to_key, lru_cache, partial
+from dataclasses import dataclass, replace
+from functools import cmp_to_key, lru_cache, partial, reduce
 from itertools import count
 from typing import Any
 
+import numpy as np
 from flint import arb, fmpq
 
 from quizzes.grading.steps import arrays
@@ -20,7 +21,9 @@ from quizzes.grading.typed.errors import NoValue
 from quizzes.grading.typed.expressions import Expression, Name, Number, Operation
 from quizzes.grading.typed.functions import CONSTANTS
 from quizzes.grading.typed.reals import Real, is_whole, to_exact
-from quizzes.grading.working.building import by_hand
+from quizzes.grading.working.building import by_hand, take_root
+from quizzes.grading.working.intervals import Floats
+from quizzes.grading.working.simulation import accept_arrays
 from quizzes.grading.working.steps import Rounded, Route, Step
 
 # Past these limits nobody works by hand, and the search for a rounding would be slow.
@@ -43,6 +46,13 @@ _IN_FLOATS: dict[str, Callable[..., float]] = {
     "/": operator.truediv,
     "negate": operator.neg,
     "abs": abs,
+    "sqrt": take_root,
+}
+_IN_NUMPY: dict[str, Callable[..., Floats]] = {
+    "^": np.power,
+    "ln": np.log,
+    "log": lambda value, base: np.log(value) / np.log(base),
+    **{name: getattr(np, name) for name in ("exp", "sin", "cos", "tan", "tanh", "floor", "ceil")},
 }
 
 
@@ -131,7 +141,7 @@ class Tracer:
         is_unrounded = name in ("*", "/", "^") and result.step is None
         if is_unrounded and abs(float(arb(result.value))) >= 1000:
             # Someone who keeps three figures does so in a large whole number too.
-            step = self._add_step([_bind(float, [result])], operands)
+            step = self._add_step([_bind(operator.pos, [result])], operands)
             return Node(result.value, *step)
         return self._add_terms_by_hand(name, operands, result)
 
@@ -157,12 +167,13 @@ class Tracer:
             self.steps[result.step] = Step(self.steps[result.step].routes, Rounded.ROUGHLY)
         other_way = DEFINITIONS[name].by_hand
         other = other_way and self.attempt(parse(other_way, scope), scope)
-        return self._either(result, other) if other else result
+        return self._either(result, other, cancels=True) if other else result
 
-    def _either(self, first: Node, second: Node) -> Node:
+    def _either(self, first: Node, second: Node, *, cancels: bool = False) -> Node:
         key = ("either", *(node.step or str(node.value) for node in (first, second)))
         if key not in self._known:
-            routes = [_bind(float, [first]), _bind(float, [second])]
+            other = replace(_bind(operator.pos, [second]), cancels=cancels)
+            routes = [_bind(operator.pos, [first]), other]
             self._known[key] = self._add(first.value, routes, (first, second))
         return self._known[key]
 
@@ -170,10 +181,13 @@ class Tracer:
         key = (name, *(node.step or str(node.value) for node in operands))
         if key not in self._known:
             value = apply_to_numbers(name, Effort(quick=True), *(node.value for node in operands))
-            work = _IN_FLOATS.get(name) or partial(_estimate, name)
+            work = _IN_FLOATS.get(name) or partial(_estimate_any, name)
             has_whole_degrees = all(is_whole(node.value) for node in operands[1:])
             lookups = list_lookups(name, work, has_whole_degrees=has_whole_degrees)
-            routes = [_bind(way, operands) for way in (work, *lookups)]
+            routes = [
+                _bind(work, operands, takes_arrays=name in _IN_FLOATS or name in _IN_NUMPY),
+                *(_bind(lookup, operands, takes_arrays=False) for lookup in lookups),
+            ]
             self._known[key] = self._add(
                 value, routes, operands, family, is_sum=name in ("+", "-", "negate", "abs")
             )
@@ -185,7 +199,7 @@ class Tracer:
         value = apply_to_numbers(name, Effort(quick=True), *values, upper=True)
         lower = self._apply_once(name, operands)
         routes = [
-            _bind(partial(_estimate, name, upper=True), operands),
+            _bind(partial(_estimate, name, upper=True), operands, takes_arrays=False),
             _bind(operator.sub, (_ONE, lower)),
         ]
         return self._add(value, routes, (*operands, lower))
@@ -208,8 +222,9 @@ class Tracer:
         if name == "sort":
             return tuple(nodes)
         # The learner's own values may put another in the lead, as in max(0, z).
-        leaders, choose = nodes[:3], min if name == "min" else max
-        return self._add(nodes[0].value, [_bind(lambda *each: choose(each), leaders)], leaders)
+        leaders, choose = nodes[:3], np.minimum if name == "min" else np.maximum
+        route = _bind(lambda *each: reduce(choose, each), leaders)
+        return self._add(nodes[0].value, [route], leaders)
 
     def _find_determinant(self, matrix: Nodes) -> Node:
         if len(matrix) < 2:
@@ -295,11 +310,13 @@ def _is_short(value: Real, *, is_sum: bool) -> bool:
     return value.q == 1 or (100 % value.q == 0 and -limit < value < limit)
 
 
-def _bind(work: Callable[..., float], operands: Sequence[Node]) -> Route:
+def _bind(
+    work: Callable[..., float], operands: Sequence[Node], *, takes_arrays: bool = True
+) -> Route:
     """Return a route whose inputs are the operands that are steps, each once."""
     inputs = list(dict.fromkeys(node.step for node in operands if node.step))
     if len(inputs) == len(operands):
-        return by_hand(work, *inputs)
+        return by_hand(work if takes_arrays else accept_arrays(work), *inputs)
     fixed = [float(arb(node.value)) for node in operands]
     places = [inputs.index(node.step) if node.step else None for node in operands]
 
@@ -307,7 +324,13 @@ def _bind(work: Callable[..., float], operands: Sequence[Node]) -> Route:
         pairs = zip(fixed, places, strict=True)
         return work(*(number if at is None else values[at] for number, at in pairs))
 
-    return by_hand(fill_in, *inputs)
+    return by_hand(fill_in if takes_arrays else accept_arrays(fill_in), *inputs)
+
+
+def _estimate_any(name: str, *numbers: Floats) -> Floats:
+    return (
+        _IN_NUMPY[name](*numbers) if np.ndarray in map(type, numbers) else _estimate(name, *numbers)
+    )
 
 
 @lru_cache(maxsize=5000)
@@ -317,7 +340,5 @@ def _estimate(name: str, *numbers: float, upper: bool = False) -> float:
     try:
         return float(arb(apply_to_numbers(name, Effort(quick=True), *exact, upper=upper)))
     except NoValue as error:
-        if name == "sqrt":
-            raise  # Its values end at 0, which a bound always tries.
         # A probability rounded to 0 has no logarithm, but those near it have any size of one.
         raise ArithmeticError from error

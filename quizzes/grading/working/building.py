@@ -1,10 +1,13 @@
 """Short ways to write steps and routes, for the exercises whose working is built in."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from operator import mul
 from typing import Any
+
+import numpy as np
 
 from quizzes.grading.working.intervals import Floats
 from quizzes.grading.working.steps import Rounded, Route, Step, Use
@@ -29,6 +32,11 @@ def by_hand(work: Callable[..., Any], *inputs: str) -> Route:
     return Route(inputs, work, Use.ROUNDING)
 
 
+def shortcut(work: Callable[..., Any], *inputs: str) -> Route:
+    """Return a route by hand in which large terms cancel, where another route avoids that."""
+    return Route(inputs, work, Use.ROUNDING, cancels=True)
+
+
 def exactly(work: Callable[..., Any], *inputs: str) -> Route:
     """Return a route for follow-through alone, which may do any amount in one go."""
     return Route(inputs, work, Use.FOLLOW_THROUGH)
@@ -47,8 +55,17 @@ def divide(name: str, divisor: int) -> Route:
     return by_hand(lambda value: value / divisor, name)
 
 
-def add_up(values: Floats) -> float:
-    return float(values.sum())
+def add_up(values: Floats) -> Floats:
+    return values.sum(axis=0) if values.ndim > 1 else float(values.sum())
+
+
+def take_root(value: Floats) -> Floats:
+    return np.sqrt(value) if isinstance(value, np.ndarray) else math.sqrt(value)
+
+
+def join_entries(join: Callable[..., Floats], values: Floats, fixed: Floats) -> Floats:
+    """Combine a list with a fixed one, entry by entry, whether it is one learner's or many's."""
+    return join(values.T, fixed).T
 
 
 def dot(first: Sequence[Any], second: Sequence[Any]) -> Any:

@@ -17,7 +17,7 @@ Floats = Any
 
 _MOST_INPUTS_BY_CORNERS = 3
 # In units of the last place kept. It lets a tie on paper be a tie in floats too.
-_FLOAT_SLACK = 1e-6
+FLOAT_SLACK = 1e-6
 
 
 class Interval(NamedTuple):
@@ -76,17 +76,34 @@ class Rounding:
         low = self._shorten(interval.low)
         return Interval.between(low, self._shorten(interval.high) if interval.width else low)
 
-    def _shorten(self, value: Floats) -> Floats:
-        maths: Any = np if isinstance(value, np.ndarray) else math
-        size, scale = abs(value), 10.0**self.digits
+    def widen(self, interval: Interval) -> Interval:
+        """Move the ends outwards. That holds any way of keeping these digits or more."""
+        if interval is UNBOUNDED:
+            return interval
+        low, high, _ = interval
+        maths: Any = np if isinstance(low, np.ndarray) else math
+        low_scale, high_scale = self._find_scale(low, maths), self._find_scale(high, maths)
+        return Interval.between(
+            maths.floor(low * low_scale + FLOAT_SLACK) / low_scale,
+            maths.ceil(high * high_scale - FLOAT_SLACK) / high_scale,
+        )
+
+    def _find_scale(self, value: Floats, maths: Any) -> Floats:
+        """Return the power of ten that makes the digits kept a whole number."""
+        scale = 10.0**self.digits
         if self.figures:
-            scale = scale / 10.0 ** (maths.floor(maths.log10(size + 1e-200)) + 1)
+            scale = scale / 10.0 ** (maths.floor(maths.log10(abs(value) + 1e-200)) + 1)
         if self.keeps_whole:
             scale = np.maximum(scale, 1.0) if maths is np else max(scale, 1.0)
-        lifted = size * scale + (0 if self.mode is Mode.CUT_OFF else 0.5)
-        whole = maths.floor(lifted + _FLOAT_SLACK)
+        return scale
+
+    def _shorten(self, value: Floats) -> Floats:
+        maths: Any = np if isinstance(value, np.ndarray) else math
+        scale = self._find_scale(value, maths)
+        lifted = abs(value) * scale + (0 if self.mode is Mode.CUT_OFF else 0.5)
+        whole = maths.floor(lifted + FLOAT_SLACK)
         if self.mode is Mode.TIES_TO_EVEN:
-            whole = whole - (lifted - whole < _FLOAT_SLACK) * (whole % 2)
+            whole = whole - (lifted - whole < FLOAT_SLACK) * (whole % 2)
         return maths.copysign(whole, value) / scale
 
 
@@ -115,19 +132,6 @@ def apply(work: Callable[..., Floats], inputs: Sequence[Interval]) -> Interval |
     if not values:
         return None
     return UNBOUNDED if has_pole else Interval.around(values)
-
-
-def measure_effects(work: Callable[..., Floats], inputs: Sequence[Interval]) -> list[float]:
-    """Return roughly how much each input's width adds to the result's."""
-    lows = [interval.low for interval in inputs]
-    try:
-        if not any(interval is UNBOUNDED for interval in inputs):
-            start = work(*lows)
-            shifts = [abs(_raise_one(work, inputs, at) - start) for at in range(len(inputs))]
-            return [shift.sum() if isinstance(shift, np.ndarray) else shift for shift in shifts]
-    except (ArithmeticError, ValueError):
-        pass
-    return [interval.width for interval in inputs]
 
 
 def _apply_linear(work: Callable[..., Floats], inputs: Sequence[Interval]) -> Interval:

@@ -3,14 +3,21 @@
 Follow-through and early rounding both walk this graph. Neither knows what the exercise is about.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, Flag, auto
+from enum import Flag, IntEnum, auto
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
+
+import numpy as np
 
 # A number, a list, or a matrix as a list of rows.
 Value = Fraction | tuple[Fraction, ...] | tuple[tuple[Fraction, ...], ...]
+# The learner's own values for some steps, which replace those steps' routes.
+OwnValues = tuple[tuple[str, tuple[Value, ...]], ...]
+
+_Small = TypeVar("_Small")
+_MOST_REMEMBERED = 32
 
 
 class Use(Flag):
@@ -18,12 +25,13 @@ class Use(Flag):
 
     # Fractions, and tuples of them for lists.
     FOLLOW_THROUGH = auto()
-    # Floats, and NumPy arrays for lists.
+    # Floats, and NumPy arrays for lists. In a simulation each has one more axis, the last, which
+    # runs over the learners.
     ROUNDING = auto()
     BOTH = FOLLOW_THROUGH | ROUNDING
 
 
-class Rounded(Enum):
+class Rounded(IntEnum):
     """Whether someone who works by hand rounds a step before going on."""
 
     NEVER = auto()
@@ -48,6 +56,8 @@ class Route:
     inputs: tuple[str, ...]
     work: Callable[..., Any]
     use: Use = Use.BOTH
+    # Whether it is a shortcut that takes a small result as the difference of large ones.
+    cancels: bool = False
 
 
 @dataclass(frozen=True)
@@ -79,7 +89,18 @@ class Working:
     # Whether two figures are enough for working that means something. In a fit they aren't.
     allows_two_figures: bool = False
     _sources: dict[str, frozenset[str]] = field(default_factory=dict)
-    _deciders: dict[str, frozenset[str]] = field(default_factory=dict)
+    _by_hand: dict[str, list[Route]] = field(default_factory=dict)
+    _remembered: dict[Hashable, Any] = field(default_factory=dict)
+
+    def remember(self, key: Hashable, work_out: Callable[[], _Small]) -> _Small:
+        """Keep a small result for as long as the variant is kept."""
+        try:
+            result: _Small = self._remembered[key]
+        except KeyError:
+            if len(self._remembered) >= _MOST_REMEMBERED:
+                self._remembered.clear()
+            result = self._remembered[key] = work_out()
+        return result
 
     def find_sources(self, name: str) -> frozenset[str]:
         """Return every step that this one may be worked out from, directly or not."""
@@ -88,9 +109,14 @@ class Working:
             self._sources[name] = frozenset(inputs).union(*map(self.find_sources, inputs))
         return self._sources[name]
 
-    def find_deciders(self, name: str) -> frozenset[str]:
-        """Return the steps and families at which a learner's decision can change this step."""
-        if name not in self._deciders:
-            names = self.find_sources(name) | {name}
-            self._deciders[name] = names | {self.steps[item].family or item for item in names}
-        return self._deciders[name]
+    def list_routes_by_hand(self, name: str, own: OwnValues) -> Sequence[Route]:
+        for step, values in own:
+            if step == name:
+                return list(map(_start_from, values))
+        if name not in self._by_hand:
+            self._by_hand[name] = self.steps[name].list_routes(Use.ROUNDING)
+        return self._by_hand[name]
+
+
+def _start_from(value: Value) -> Route:
+    return Route((), lambda: np.array(value, float) if isinstance(value, tuple) else float(value))

@@ -4,6 +4,8 @@ import random
 from operator import mul
 from statistics import mean
 
+import pytest
+
 from quizzes.grading.kinds.registry import KINDS
 from quizzes.grading.results import AskAgain
 from quizzes.grading.working import bounds, early_rounding
@@ -37,7 +39,7 @@ def test_it_changes_no_outcome(monkeypatch):
             values = keys | {"slope": slope}
             cases.append((question, {name: f"{value:.3f}" for name, value in values.items()}))
     quick = [find_outcome(*case) for case in cases]
-    monkeypatch.setattr(early_rounding._Search, "_is_beyond", lambda self, habit: False)
+    monkeypatch.setattr(early_rounding, "find_outer_bound", lambda *given: None)
     assert [find_outcome(*case) for case in cases] == quick
     assert "rounded_early" in str(quick)
 
@@ -45,10 +47,24 @@ def test_it_changes_no_outcome(monkeypatch):
 def test_later_wild_answers_need_no_new_bound_however_the_right_parts_are_typed(monkeypatch):
     question = build_question([1, 2, 4, 7, 9], [3, 8, 11, 20, 22])
     slope, intercept = (float(question.problem.key(part)) for part in ("slope", "intercept"))
-    found, find = [], bounds.Bounds.find
-    monkeypatch.setattr(bounds.Bounds, "find", lambda *given: found.append(given) or find(*given))
+    found, find = [], bounds._work_out_bound
+    monkeypatch.setattr(
+        bounds, "_work_out_bound", lambda *given: found.append(given) or find(*given)
+    )
     for figures in (4, 5, 6, 7):
         line = {"slope": f"{slope:.{figures}g}", "intercept": f"{intercept:.{figures}g}"}
         assert not question.mark_checked(line | {"mse": f"90{figures}"}).correct
-        # For decimals and for figures: one from the learner's line, and one from the data.
-        assert len(found) == 4
+        assert len(found) == 1
+
+
+@pytest.mark.parametrize("part", ["mse", "slope_se"])
+def test_a_wrong_value_near_the_key_takes_only_a_few_rounds_of_simulation(monkeypatch, part):
+    data = {"x": [158, 163, 171, 174, 180, 186, 191], "y": [62, 61, 75, 70, 82, 80, 91]}
+    question = KINDS["least_squares"].model_validate({"data": data, "ask": part})
+    rounds, simulate = [], early_rounding.simulate
+    monkeypatch.setattr(
+        early_rounding, "simulate", lambda *given: rounds.append(given) or simulate(*given)
+    )
+    response = {part: f"{1.3 * float(question.problem.key(part)):.6g}"}
+    assert find_outcome(question, response) == ["wrong"]
+    assert 1 <= len(rounds) <= 2

@@ -1,6 +1,6 @@
-import math
+from decimal import ROUND_DOWN, Context
 from fractions import Fraction
-from operator import truediv
+from operator import mul
 
 import pytest
 
@@ -9,7 +9,7 @@ from quizzes.grading.precision import Precision, Target
 from quizzes.grading.results import AskAgain
 from quizzes.grading.rules import Expected, judge
 from quizzes.grading.typed.numbers import read_number
-from quizzes.grading.working.building import by_hand, result, route, start_at, step
+from quizzes.grading.working.building import by_hand, result, route, start_at, step, take_root
 from quizzes.grading.working.follow_through import OwnWork
 from quizzes.grading.working.steps import Working
 from tests.quizzes.grading.helpers import FOUR, HOURS, ORIGIN, UNTIDY, fit, make, outcome, outcomes
@@ -100,8 +100,8 @@ def test_any_working_gets_follow_through_and_early_rounding():
     keys = {"se": read_number("sqrt(0.08)").value, "t": read_number("0.6/sqrt(0.08)").value}
     steps = {
         "variance": step(start_at(Fraction("0.08"))),
-        "se": result(by_hand(math.sqrt, "variance")),
-        "t": result(route(lambda se: truediv(Fraction("0.6"), se), "se")),
+        "se": result(by_hand(take_root, "variance")),
+        "t": result(route(lambda se: 3 / (5 * se), "se")),
     }
 
     def mark(**typed):
@@ -182,3 +182,77 @@ def test_a_near_value_of_two_figures_is_not_taken_for_a_mistake_on_an_unfinished
         ["17.7", "15.55", "8.65", "16.9", "7.87", "15.31"],
     )
     assert outcome(fit({"x": x, "y": y}, ask="r_squared"), r_squared="0.92") == "rounded_early"
+
+
+@pytest.mark.parametrize(("part", "typed"), [("mse", "0.1"), ("intercept", "0.6")])
+def test_a_short_value_that_only_odd_rounding_gives_on_tidy_data_is_wrong(part, typed):
+    response = {"slope": "1.4", "intercept": "0.5", "mse": "0.05", part: typed}
+    assert outcomes(fit(), **response)[part] == "wrong"
+
+
+def test_moments_that_cancel_to_nothing_are_sent_back():
+    # At three figures, the mean of xy and the product of the means are both 12,100.
+    kind = fit({"x": [168, 171, 174, 177, 181], "y": [66, 71, 68, 72, 70]}, ask="slope")
+    assert outcome(kind, slope="0") == "rounded_early"
+
+
+def test_working_cut_off_at_figures_is_not_wrong_however_far_it_strays():
+    cut = Context(prec=4, rounding=ROUND_DOWN)
+    x, y = HEIGHTS["x"], [62, 61, 75, 70, 82, 80, 86]
+
+    def mean(values):
+        return cut.divide(sum(values), 7)
+
+    covariance = mean(map(mul, x, y)) - cut.multiply(mean(x), mean(y))
+    slope = cut.divide(covariance, mean(map(mul, x, x)) - cut.multiply(mean(x), mean(x)))
+    kind = fit({"x": x, "y": y}, ask="slope")
+    assert abs(float(slope) / kind.problem.key("slope") - 1) > 0.05
+    assert outcome(kind, slope=str(slope)) == "rounded_early"
+
+
+def test_rounded_work_that_equals_a_named_mistake_is_sent_back_until_it_has_more_figures():
+    typed = work_slope_by_moments(3, ["x", "y"])
+    mistake = {"part": "slope", "answer": f"{typed}04", "code": "mine", "feedback": "No."}
+    kind = fit(HEIGHTS, ask="slope", mistakes=[mistake])
+    assert abs(float(typed) / kind.problem.key("slope") - 1) > 0.05
+    assert [outcome(kind, slope=text) for text in (typed, f"{typed}04")] == [
+        "rounded_early",
+        "mine",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("answer", "careful", "wrong"),
+    [
+        ("0.6/sqrt(0.08)", "2.143", "2.2"),
+        ("25 pi", "78.50", "81"),
+        ("1000 * (1 + 0.05/12)^120", "1653.56", "1800.5"),
+        ("-ln(1/(1 + e^2))", "2.120", "2.3"),
+        (["1/3", "0.6/sqrt(0.08)"], "0.33; 2.143", "0.33; 2.2"),
+    ],
+)
+def test_a_key_written_as_arithmetic_is_its_own_working(answer, careful, wrong):
+    kind = make("number", answer=answer)
+    assert [outcome(kind, value=text) for text in (careful, wrong)] == ["rounded_early", "wrong"]
+    parts = make("parts", ask=[{"name": "a", "answer": answer}])
+    assert outcome(parts, a=careful) == "rounded_early"
+
+
+@pytest.mark.parametrize("answer", ["-7/5", "sqrt(2)", 3, [1, "1/3"]])
+def test_a_key_with_no_step_on_the_way_stores_no_working(answer):
+    assert make("number", answer=answer).stored.keys() == {"answer"}
+
+
+def test_a_wrong_value_rounded_in_its_box_but_used_in_full_follows_through():
+    slope = Fraction("2.3449")
+    intercept = Fraction(106, 7) - slope * Fraction(43, 7)
+    mse = sum((slope * x + intercept - y) ** 2 for x, y in zip(*UNTIDY.values(), strict=True)) / 7
+    typed = {"intercept": f"{float(intercept):.4f}", "mse": f"{float(mse):.4f}"}
+    assert outcomes(fit(UNTIDY), slope="2.34", **typed) == {
+        "slope": "wrong",
+        "intercept": "follow_through",
+        "mse": "follow_through",
+    }
+    # With a slope of 2.3, any intercept from 0.71 to 1.32 would follow.
+    assert outcomes(fit(UNTIDY), slope="2.3", **typed)["intercept"] == "rounded_early"
+    assert outcomes(fit(UNTIDY), slope="2.34", intercept="0.5", mse="1")["intercept"] == "wrong"

@@ -16,6 +16,7 @@ from quizzes.grading.working.building import (
     divide,
     dot,
     exactly,
+    join_entries,
     multiply,
     route,
     start_at,
@@ -55,14 +56,17 @@ def list_coefficients(problem: Problem) -> Steps:
 
 
 def _list_routes_to_ridge_slope(problem: Problem) -> list[Route]:
-    def shrink(divisor: int, both: str, x: str) -> Route:
+    def shrink(divisor: int, both: str, x: str) -> list[Route]:
         penalty = problem.ridge / divisor
-        return route(lambda top, bottom: top / (bottom + penalty), both, x)
+        return [
+            exactly(lambda top, bottom: top / (bottom + penalty), both, x),
+            by_hand(lambda top, bottom: top / (bottom + float(penalty)), both, x),
+        ]
 
     if problem.model is Model.THROUGH_ORIGIN:
-        return [shrink(problem.size, "mean_xy", "mean_xx")]
+        return shrink(problem.size, "mean_xy", "mean_xx")
     spreads = map(problem.name_spread, ("covariance", "variance_x"))
-    return [shrink(1, "sum_uv", "sum_uu"), shrink(problem.size - problem.is_sample, *spreads)]
+    return [*shrink(1, "sum_uv", "sum_uu"), *shrink(problem.size - problem.is_sample, *spreads)]
 
 
 def _fit_slope(problem: Problem, routes: Routes) -> Steps:
@@ -124,7 +128,7 @@ def _centre_equations(problem: Problem, terms: range) -> Steps:
         yield f"total {pair}", step(start_at(total(a, b)))
         yield f"mean {pair}", step(divide(f"total {pair}", size))
         yield f"means {pair}", step(multiply(*means))
-        yield f"mean total {pair}", step(by_hand(partial(mul, total(b)), means[0]))
+        yield f"mean total {pair}", step(by_hand(partial(mul, float(total(b))), means[0]))
         yield f"covariance {pair}", step(by_hand(sub, f"mean {pair}", f"means {pair}"))
         found = [
             start_at(total(a, b) - total(a) * total(b) / size),
@@ -136,7 +140,7 @@ def _centre_equations(problem: Problem, terms: range) -> Steps:
             yield f"unpenalised {pair}", Step(found, family="normal equations")
             yield (
                 _name_entry(1, a, b),
-                step(by_hand(partial(add, problem.ridge), f"unpenalised {pair}")),
+                step(by_hand(partial(add, float(problem.ridge)), f"unpenalised {pair}")),
             )
         else:
             yield _name_entry(1, a, b), Step(found, family="normal equations")
@@ -168,7 +172,7 @@ def _invert(problem: Problem, routes: Routes) -> Steps:
         return np.linalg.inv(sums + np.diag([float(problem.ridge * bool(a)) for a in terms]))[row]
 
     def weigh(row: Floats) -> Floats:
-        return row * np.array([total(term, Y) for term in terms], float)
+        return join_entries(mul, row, np.array([total(term, Y) for term in terms], float))
 
     for term, name in zip(terms, problem.coefficient_names, strict=True):
         yield f"inverse {term}", step(by_hand(partial(find_row, term)))

@@ -30,7 +30,7 @@ def build_working(start: Problem, rate: Fraction) -> Working:
     keys: dict[str, Fraction] = {}
     for name, old in zip(start.coefficient_names, start.coefficients, strict=True):
         gradient = f"gradient_{name}"
-        steps[f"change in {name}"] = step(by_hand(partial(mul, rate), gradient))
+        steps[f"change in {name}"] = step(by_hand(partial(mul, float(rate)), gradient))
         steps[RESULTS[name]] = step(
             exactly(lambda value, slope: value - rate * slope, name, gradient),
             by_hand(sub, name, f"change in {name}"),

@@ -1,6 +1,5 @@
 """The steps to the correlation as an answer, and to how sure the slope is."""
 
-import math
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -19,6 +18,7 @@ from quizzes.grading.working.building import (
     route,
     start_at,
     step,
+    take_root,
 )
 from quizzes.grading.working.steps import Rounded, Route, Step
 
@@ -57,18 +57,18 @@ def list_inference(problem: Problem) -> Steps:
         result(
             measure(problem, "residual_sd", problem.coefficient_names),
             exactly(lambda mse: find_root(mse * size / degrees), "mse"),
-            by_hand(math.sqrt, "residual variance"),
+            by_hand(take_root, "residual variance"),
         ),
     )
     if not problem.is_straight:
         return
     centred = problem.model is Model.LINE
     spread = "sum_uu" if centred else "total_xx"
-    yield "root of spread", step(by_hand(math.sqrt, spread))
+    yield "root of spread", step(by_hand(take_root, spread))
     yield "variance of slope", step(by_hand(truediv, "residual variance", spread))
     routes = [
         by_hand(truediv, "residual_sd", "root of spread"),
-        by_hand(math.sqrt, "variance of slope"),
+        by_hand(take_root, "variance of slope"),
         exactly(lambda sd: sd / find_root(problem.inference.spread_of_x), "residual_sd"),
     ]
     if centred:

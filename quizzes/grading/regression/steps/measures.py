@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, partial
-from operator import mul
+from operator import mul, sub
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from quizzes.grading.working.building import (
     divide,
     dot,
     exactly,
+    join_entries,
     multiply,
     start_at,
     step,
@@ -32,10 +33,12 @@ def list_measures(problem: Problem, line: Sequence[str], prefix: str = "") -> St
     )
     columns = {
         rises: by_hand(lambda *weights: rows()[:, 1:-1] @ weights, *line[1:]),
-        fitted: by_hand(lambda rise, level: rise + level * rows()[:, 0], rises, line[0]),
-        residuals: by_hand(lambda values: sign * (values - rows()[:, Y]), fitted),
+        fitted: by_hand(
+            lambda rise, level: rise + np.multiply.outer(rows()[:, 0], level), rises, line[0]
+        ),
+        residuals: by_hand(lambda values: sign * join_entries(sub, values, rows()[:, Y]), fitted),
         squares: multiply(residuals, residuals),
-        weighted: by_hand(lambda values: values * rows()[:, X], residuals),
+        weighted: by_hand(lambda values: join_entries(mul, values, rows()[:, X]), residuals),
     }
     rounded = Rounded.IN_PASSING if size <= MOST_POINTS_BY_HAND else Rounded.NEVER
     for name, column in columns.items():
@@ -56,7 +59,7 @@ def list_measures(problem: Problem, line: Sequence[str], prefix: str = "") -> St
         ],
     }
     # The first column is all ones, except where a few rows stand for many points.
-    levelled = by_hand(lambda values: values * rows()[:, 0], residuals)
+    levelled = by_hand(lambda values: join_entries(mul, values, rows()[:, 0]), residuals)
     yield f"{prefix}levelled", Step([levelled], Rounded.NEVER)
     for name, routes in totals.items():
         yield prefix + name, step(measure(problem, name, line), *routes)

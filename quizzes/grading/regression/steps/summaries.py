@@ -1,9 +1,9 @@
 """The steps that depend on the data alone: means, spreads and the correlation."""
 
-import math
-from fractions import Fraction
+from collections.abc import Sequence
 from functools import partial
 from operator import mul, sub, truediv
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from quizzes.grading.working.building import (
     route,
     start_at,
     step,
+    take_root,
 )
 from quizzes.grading.working.steps import Rounded, Step
 
@@ -71,11 +72,9 @@ def _list_spread(problem: Problem, pair: str) -> Steps:
     means = [f"mean_{name}" for name in dict.fromkeys(pair)]
     exact, centres = problem.summary(about_means), [problem.summary(name) for name in means]
 
-    def about(*own: Fraction) -> Fraction:
-        """Return the sum of products about other centres than the true means."""
-        return exact + size * (own[0] - centres[0]) * (own[-1] - centres[-1])
-
-    deviations = by_hand(about, *means)
+    about = partial(_move_centres, exact, centres, size)
+    in_floats = partial(_move_centres, float(exact), list(map(float, centres)), size)
+    deviations = by_hand(in_floats, *means)
     if size <= MOST_POINTS_BY_HAND:
         products = multiply(*(f"{name} - mean" for name in pair))
         yield f"deviations {pair}", step(products, family="products of deviations")
@@ -95,13 +94,18 @@ def _list_spread(problem: Problem, pair: str) -> Steps:
     yield f"sample {spread}", result(*sample, family="sample spreads")
 
 
+def _move_centres(total: Any, means: Sequence[Any], size: int, *own: Any) -> Any:
+    """Return a sum of products about other centres than the true means."""
+    return total + size * (own[0] - means[0]) * (own[-1] - means[-1])
+
+
 def _list_correlation(problem: Problem) -> Steps:
     """Yield the standard deviations, over n and over n - 1, and r."""
     routes = [by_hand(truediv, "sum_uv", "root of sums")]
     for kind, divisor in (("", problem.size), ("sample ", problem.size - 1)):
         for name in _TERMS:
             sd, variance = f"{kind}sd_{name}", f"{kind}variance_{name}"
-            yield sd, result(by_hand(math.sqrt, variance), family="standard deviations")
+            yield sd, result(by_hand(take_root, variance), family="standard deviations")
             yield f"{kind}z_{name}", step(by_hand(truediv, f"{name} - mean", sd), family="z-scores")
         yield f"{kind}sd product", step(multiply(f"{kind}sd_x", f"{kind}sd_y"))
         routes.append(by_hand(truediv, f"{kind}covariance", f"{kind}sd product"))
@@ -110,7 +114,7 @@ def _list_correlation(problem: Problem) -> Steps:
             yield f"{kind}z total", step(by_hand(add_up, f"{kind}z products"))
             routes.append(divide(f"{kind}z total", divisor))
     for name in ("sum_uu", "sum_vv"):
-        yield f"root {name}", step(by_hand(math.sqrt, name), family="roots")
-    together = by_hand(lambda uu, vv: math.sqrt(uu * vv), "sum_uu", "sum_vv")
+        yield f"root {name}", step(by_hand(take_root, name), family="roots")
+    together = by_hand(lambda uu, vv: take_root(uu * vv), "sum_uu", "sum_vv")
     yield "root of sums", step(together, multiply("root sum_uu", "root sum_vv"))
     yield "r", result(*routes)

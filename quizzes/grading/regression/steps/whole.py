@@ -13,7 +13,16 @@ from quizzes.grading.regression.steps.coefficients import list_coefficients
 from quizzes.grading.regression.steps.inference import follow_through_correlation, list_inference
 from quizzes.grading.regression.steps.measures import list_gradient, list_measures, measure
 from quizzes.grading.regression.steps.summaries import MOST_POINTS_BY_HAND, list_summaries
-from quizzes.grading.working.building import Steps, add_up, by_hand, dot, exactly, multiply, step
+from quizzes.grading.working.building import (
+    Steps,
+    add_up,
+    by_hand,
+    dot,
+    exactly,
+    multiply,
+    shortcut,
+    step,
+)
 from quizzes.grading.working.steps import Route, Step, Value, Working
 
 # Spreads come from moments or from sums about the means, and not from each in turn.
@@ -73,7 +82,7 @@ def _list_shortcuts_to_mse(problem: Problem, routes: list[Route]) -> Steps:
     size, names = problem.size, problem.coefficient_names
     totals = cache(lambda: [float(problem.design.total(term, Y)) for term in range(len(names))])
     yield "fitted * y", step(by_hand(lambda *line: dot(line, totals()), *names))
-    routes.append(by_hand(lambda whole, part: (whole - part) / size, "total_yy", "fitted * y"))
+    routes.append(shortcut(lambda whole, part: (whole - part) / size, "total_yy", "fitted * y"))
     if not _has_best_line(problem):
         return
     yield "slope * slope", step(multiply("slope", "slope"))
@@ -90,9 +99,9 @@ def _list_shortcuts_to_mse(problem: Problem, routes: list[Route]) -> Steps:
     routes += [
         exactly(lambda y, w, xy: _as_loss(y - w * xy), "variance_y", "slope", "covariance"),
         exactly(lambda y, w, x: _as_loss(y - w * w * x), "variance_y", "slope", "variance_x"),
-        by_hand(sub, "variance_y", "explained"),
-        by_hand(lambda whole, part: (whole - part) / size, "sum_vv", "slope * sum_uv"),
-        by_hand(lambda whole, share: whole * (1 - share), "variance_y", "r * r"),
+        shortcut(sub, "variance_y", "explained"),
+        shortcut(lambda whole, part: (whole - part) / size, "sum_vv", "slope * sum_uv"),
+        shortcut(lambda whole, share: whole * (1 - share), "variance_y", "r * r"),
     ]
 
 
@@ -136,13 +145,13 @@ def _list_prediction(problem: Problem) -> Steps:
     if len(powers) != len(terms):
         return
     for term, name, power in zip(terms, names[1:], powers, strict=True):
-        yield term, step(by_hand(partial(mul, power), name))
+        yield term, step(by_hand(partial(mul, float(power)), name))
     routes = [
         measure(problem, "prediction", names),
         by_hand(lambda *values: sum(values), "intercept", *terms),
     ]
     if _has_best_line(problem):
-        yield "at - mean", step(by_hand(partial(sub, powers[0]), "mean_x"))
+        yield "at - mean", step(by_hand(partial(sub, float(powers[0])), "mean_x"))
         yield "rise from mean", step(multiply("slope", "at - mean"))
         routes.append(by_hand(add, "mean_y", "rise from mean"))
     yield "prediction", step(*routes)
