@@ -1,8 +1,8 @@
+import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import PermissionDenied
@@ -10,8 +10,9 @@ from django.db import transaction
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
+from django.utils.http import urlencode
 from django.utils.text import Truncator
 
 from accounts.admin_permissions import NoAddOrDelete
@@ -42,8 +43,12 @@ class ReportAdmin(NoAddOrDelete, admin.ModelAdmin[Report]):
         css = {"all": [*STYLESHEETS["all"], "feedback/reports.css"]}
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.group_by_block)
-        return [path("blocks/", view, name="feedback_report_blocks"), *super().get_urls()]
+        guard = self.admin_site.admin_view
+        return [
+            path("blocks/", guard(self.group_by_block), name="feedback_report_blocks"),
+            path("together/", guard(sent_once(self._show_chosen)), name="feedback_report_together"),
+            *super().get_urls(),
+        ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         reports = super().get_queryset(request)
@@ -54,7 +59,7 @@ class ReportAdmin(NoAddOrDelete, admin.ModelAdmin[Report]):
         return lookup == "revision__lesson__code" or super().lookup_allowed(lookup, value, request)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return sent_once(super().changelist_view)(request, {"title": "Reports"})
+        return super().changelist_view(request, {"title": "Reports"})
 
     def group_by_block(self, request: HttpRequest) -> HttpResponse:
         """The inbox, under the same search and filters, with one row for each block."""
@@ -118,6 +123,26 @@ class ReportAdmin(NoAddOrDelete, admin.ModelAdmin[Report]):
         }
         return render_page(self, request, "report.html", context)
 
+    def _show_chosen(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        ids = re.findall(r"\b[0-9]{1,18}\b", request.GET.get("reports", ""))[:MOST_HANDLED_TOGETHER]
+        reports = self.get_queryset(request).select_related("revision__lesson")
+        chosen = list(reports.filter(pk__in=ids))
+        inbox = f"{reverse('admin:feedback_report_changelist')}?{request.GET.get('inbox', '')}"
+        if not chosen:
+            self.message_user(request, "Tick the reports to handle first.", messages.WARNING)
+            return redirect(inbox)
+        form = BulkForm(request.POST if request.method == "POST" else None)
+        if not form.is_valid():
+            context = {"title": "Handle together", "form": form, "reports": chosen, "ids": ids}
+            return render_page(self, request, "together.html", context)
+        changes = {name: form.cleaned_data[name] for name in form.changed_data}
+        triage.handle_reports(chosen, find_staff(request), changes)
+        self._log(request, chosen, changes)
+        self.message_user(request, f"Reports handled: {len(chosen)}.")
+        return redirect(inbox)
+
     @admin.display(description="Message")
     def opening(self, report: Report) -> str:
         return Truncator(report.message).chars(90)
@@ -140,32 +165,14 @@ class ReportAdmin(NoAddOrDelete, admin.ModelAdmin[Report]):
     def handle_together(
         self, request: HttpRequest, reports: QuerySet[Report]
     ) -> HttpResponse | None:
-        chosen = list(reports[: MOST_HANDLED_TOGETHER + 1])
-        if len(chosen) > MOST_HANDLED_TOGETHER:
+        """Go to a page with an address of its own, which Back and reload can fetch again."""
+        ids = list(reports.values_list("pk", flat=True)[: MOST_HANDLED_TOGETHER + 1])
+        if len(ids) > MOST_HANDLED_TOGETHER:
             message = f"Choose at most {MOST_HANDLED_TOGETHER} reports at a time for this."
             self.message_user(request, message, messages.ERROR)
             return None
-        form = BulkForm(request.POST if "apply" in request.POST else None)
-        if not form.is_valid():
-            context = {
-                "form": form,
-                "reports": chosen,
-                "checkbox": ACTION_CHECKBOX_NAME,
-                "ids": [report.pk for report in chosen],
-            }
-            return render_page(
-                self, request, "together.html", context | {"title": "Handle together"}
-            )
-        changes = {name: form.cleaned_data[name] for name in form.changed_data}
-        # In one order, so that two of these never wait for each other's locks.
-        for report in sorted(chosen, key=lambda item: (item.learner_id or 0, item.pk)):
-            fix = triage.find_live_fix(report) if "name_fix" in changes else None
-            triage.handle_report(
-                report, find_staff(request), changes | ({"fixed_in": fix} if fix else {})
-            )
-        self._log(request, chosen, changes)
-        self.message_user(request, f"Reports handled: {len(chosen)}.")
-        return None
+        query = urlencode({"reports": " ".join(map(str, ids)), "inbox": request.GET.urlencode()})
+        return redirect(f"{reverse('admin:feedback_report_together')}?{query}")
 
     @admin.action(description="Assign to me", permissions=["change"])
     def take(self, request: HttpRequest, reports: QuerySet[Report]) -> None:

@@ -1,7 +1,7 @@
 """The staff's side of reports: statuses, assignment, notes and replies."""
 
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.conf import settings
@@ -11,13 +11,14 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.text import Truncator
 
+from accounts.emails import normalize_email
 from accounts.mailing.outbox import queue_letter
 from accounts.models import Learner
 from accounts.services import lock_learners
+from courses.digest import digest_of
 from courses.models import LessonRevision
 from feedback.models import Note, Reply, Report
 
-# Nobody has proved that the address is theirs, so a letter carries little of the sender's text.
 _LONGEST_QUOTATION = 300
 
 
@@ -83,7 +84,15 @@ def handle_report(report: Report, staff: Learner, changes: Mapping[str, Any]) ->
         assign(row, changes["assignee"])
 
 
-def find_live_fix(report: Report) -> LessonRevision | None:
+def handle_reports(reports: Iterable[Report], staff: Learner, changes: Mapping[str, Any]) -> None:
+    """Apply the same changes to each. With `name_fix`, each gets its own lesson's live revision."""
+    # In one order, so that two of these never wait for each other's locks.
+    for report in sorted(reports, key=lambda item: (item.learner_id or 0, item.pk)):
+        fix = _find_live_fix(report) if "name_fix" in changes else None
+        handle_report(report, staff, {**changes, "fixed_in": fix} if fix else changes)
+
+
+def _find_live_fix(report: Report) -> LessonRevision | None:
     """Return the live revision of what the report is about, if it is newer than the report."""
     lesson = report.question.lesson if report.question else report.revision.lesson
     return list_possible_fixes(report).filter(pk=lesson.live_id or 0).first()
@@ -102,20 +111,32 @@ def send_reply(report: Report, staff: Learner, message: str) -> Reply:
         return last
     reply = report.replies.create(author=staff, message=message)
     if report.email:
+        address, body = normalize_email(report.email), _write_letter(report, message)
         queue_letter(
             report.email,
             f"A reply to your report on {report.revision.title}",
-            _write_letter(report, message),
+            body,
             learner_id=report.learner_id,
+            # One reply to many reports that all name one address mustn't fill that mailbox.
+            name=f"reply:{digest_of([address, body, report.replies.count()])}",
         )
     return reply
 
 
 def _write_letter(report: Report, message: str) -> str:
+    about = f"{report.revision.lesson.code} on {report.created_at:%Y-%m-%d}"
+    sender = report.learner
+    # Anyone can leave any address, so a quotation would let them write to a stranger as the site.
+    if not (sender and sender.email_confirmed and sender.email == normalize_email(report.email)):
+        return (
+            f"{message}\n\n"
+            f"This address was left with a report about {about}, at {settings.SITE_URL}/\n"
+            "If that wasn't you, do nothing. It is used only for replies to that report.\n"
+        )
     quotation = Truncator(" ".join(report.message.split())).chars(_LONGEST_QUOTATION)
     return (
         f"{message}\n\n"
-        f"On {report.created_at:%Y-%m-%d} you wrote about {report.revision.lesson.code}:\n\n"
+        f"You wrote about {about}:\n\n"
         f"{textwrap.fill(quotation, initial_indent='> ', subsequent_indent='> ')}\n\n"
-        f"This address was left with that report at {settings.SITE_URL}/\n"
+        f"Your reports are at {settings.SITE_URL}/reports/\n"
     )

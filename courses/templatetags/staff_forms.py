@@ -9,7 +9,7 @@ register = template.Library()
 def staff_form(context: template.Context, subject: object = "") -> dict[str, object]:
     """Put this first in a form whose view is `sent_once`, to keep what is typed until it is saved.
 
-    `subject` tells apart forms that have the same address.
+    `subject` tells apart forms whose addresses differ only in their query.
     """
     request = context["request"]
     return {

@@ -79,7 +79,7 @@ def read_form(page):
 
 
 def send(client, page, **typed):
-    return client.post(page.wsgi_request.path, read_form(page) | typed, follow=True)
+    return client.post(page.wsgi_request.get_full_path(), read_form(page) | typed, follow=True)
 
 
 def change_course(client, **typed):

@@ -129,7 +129,7 @@ def test_an_old_report_page_does_not_replace_a_colleagues_status(ann, bob, repor
 
 def test_a_note_for_many_reports_that_is_sent_twice_is_stored_once(ann, report_url):
     chosen = {"action": "handle_together", "_selected_action": Report.objects.get().pk}
-    page = ann.post("/admin/feedback/report/", chosen)
+    page = ann.post("/admin/feedback/report/", chosen, follow=True)
     for _ in range(2):
         send(ann, page, note="For all", apply="")
     assert Report.objects.get().notes.count() == 1

@@ -152,10 +152,12 @@ def test_one_reply_resolves_many_reports(learner, tell, support, publish):
     ids = [tell(), tell()]
     publish(LINES.replace("Some prose", "Better prose"))
     chosen = {"action": "handle_together", "_selected_action": [*ids, tell("After the fix")]}
-    assert "For each of 3 reports" in support.post(INBOX, chosen).text
+    page = support.post(INBOX, chosen, follow=True)
+    assert "For each of 3 reports" in page.text
     assert not Reply.objects.exists()
-    form = {"apply": "", "reply": "Fixed", "status": "resolved", "name_fix": "on"}
-    support.post(INBOX, chosen | form)
+    support.post(
+        page.redirect_chain[0][0], {"reply": "Fixed", "status": "resolved", "name_fix": "on"}
+    )
     seen = [(own["fixed_in_revision"], len(own["replies"])) for own in learner.all("tell-us/")]
     assert seen == [(None, 1), (2, 1), (2, 1)]
 
@@ -170,7 +172,7 @@ def test_what_people_write_stays_text_on_every_page(publish, anyone, learner, ad
     urls = [INBOX, f"{INBOX}blocks/", f"{INBOX}{report_id}/change/"]
     pages = [admin_client.get(url) for url in [*urls, answers, f"{answers}{answer['id']}/change/"]]
     together = {"action": "handle_together", "_selected_action": [report_id]}
-    for page in [*pages, admin_client.post(INBOX, together)]:
+    for page in [*pages, admin_client.post(INBOX, together, follow=True)]:
         assert "&lt;script&gt;alert(1)" in page.text
         assert SCRIPT not in page.text
 
@@ -182,6 +184,8 @@ def test_viewing_reports_gives_no_way_to_change_them(tell):
     for url in (INBOX, f"{INBOX}blocks/", detail):
         assert (viewer.get(url).status_code, outsider.get(url).status_code) == (200, 403)
     assert viewer.post(detail, {"status": "resolved"}).status_code == 403
+    together = f"{INBOX}together/?reports={report_id}"
+    assert viewer.post(together, {"status": "resolved"}).status_code == 403
     viewer.post(INBOX, {"action": "resolve", "_selected_action": [report_id]})
     assert Report.objects.get().status == "open"
 
@@ -202,12 +206,15 @@ def test_the_inbox_takes_no_more_queries_for_more_reports(
     [
         ({"action": "take"}, "Changed assignee."),
         ({"action": "resolve"}, "Changed status."),
-        ({"action": "handle_together", "apply": "on", "reply": "Thanks"}, "Changed reply."),
+        ({"action": "handle_together", "reply": "Thanks"}, "Changed reply."),
     ],
 )
 def test_a_bulk_action_is_in_the_history_of_each_report(tell, support, form, entry):
     chosen = [tell("One"), tell("Two")]
-    support.post(f"{INBOX}?status=open", form | {"_selected_action": chosen})
+    next_page = support.post(f"{INBOX}?status=open", form | {"_selected_action": chosen}).url
+    if "reply" in form:
+        next_page = support.post(next_page, form).url
+    assert next_page == f"{INBOX}?status=open"
     for report_id in chosen:
         assert entry in support.get(f"{INBOX}{report_id}/history/").text
 

@@ -2,9 +2,13 @@
 
 import uuid
 
+import pytest
+
+from accounts.mailing.models import Letter
 from accounts.mailing.tasks import send_letters
+from accounts.models import EmailState, Learner
 from feedback.models import Report
-from feedback.triage import handle_report, send_reply
+from feedback.triage import handle_report, handle_reports, send_reply
 from tests.support.client import Api
 
 
@@ -48,5 +52,36 @@ def test_a_reply_arrives_by_smtp_once_and_without_the_note(anyone, asked, admin_
     assert smtp.recipients_tried == ["pupil@example.com"]
     assert letter["Subject"] == "A reply to your report on About T.1"
     assert letter.get_content().startswith("Yes, θ is.")
-    assert "> Is θ right?" in letter.get_content()
+    assert "about T.1" in letter.get_content()
     assert "secret" not in letter.get_content()
+
+
+@pytest.mark.parametrize(
+    ("own_address", "state", "is_quoted"),
+    [
+        ("pupil@example.com", EmailState.CONFIRMED, True),
+        ("pupil@example.com", EmailState.UNCONFIRMED, False),
+        ("pupil@example.com", EmailState.UNASKED, False),
+        ("other@example.com", EmailState.CONFIRMED, False),
+        (None, EmailState.UNASKED, False),
+    ],
+)
+def test_a_senders_words_are_mailed_only_to_their_own_confirmed_address(
+    learner, asked, admin_user, own_address, state, is_quoted
+):
+    Learner.objects.filter(email=None).update(email=own_address, email_state=state)
+    learner.post("tell-us/", write("Buy my pills") | {"email": "Pupil@example.com"}, 201)
+    send_reply(Report.objects.get(), admin_user, "Thanks")
+    letter = Letter.objects.get()
+    assert letter.body.startswith("Thanks")
+    assert ("pills" in letter.subject + letter.body) == is_quoted
+
+
+def test_one_reply_to_many_reports_is_one_letter_to_each_address(anyone, asked, admin_user, clock):
+    clock("2030-03-01 12:00")
+    for name in ("ann", "Ann", "ann", "bob"):
+        anyone.post("tell-us/", write() | {"email": f"{name}@example.com"}, 201)
+    for reply in ("Thanks", "Fixed", "Thanks"):
+        handle_reports(Report.objects.all(), admin_user, {"reply": reply})
+    letters = Letter.objects.order_by("pk")
+    assert [letter.to for letter in letters] == ["ann@example.com", "bob@example.com"] * 3

@@ -8,7 +8,7 @@ import { UnsavedCopies } from "./unsaved-copies.js";
 /** @typedef {import("./unsaved-copies.js").Copy} Copy */
 
 // These belong to the page, whatever text is put into it.
-const NOT_KEPT = ["csrfmiddlewaretoken", "form_owner", "_selected_action"];
+const NOT_KEPT = ["csrfmiddlewaretoken", "form_owner"];
 
 const notices = /** @type {HTMLElement} */ (document.querySelector(".form-notices"));
 const form = /** @type {HTMLFormElement} */ (notices.closest("form"));
@@ -253,7 +253,6 @@ addEventListener("pageshow", ({ persisted }) => {
 });
 
 // Back and reload then fetch the form afresh, where the browser would ask to send it again.
-// A form with a subject has no address of its own to fetch.
-if (wasRefused && !subject) history.replaceState(null, "", location.href);
+if (wasRefused) history.replaceState(null, "", location.href);
 
 recover();
