@@ -146,18 +146,25 @@ def _find_address_to_confirm(learner: Learner) -> str | None:
 
 def _read_code(code: str, *, lock: bool) -> tuple[Learner, str]:
     learner = find_by_code(code.partition(".")[0], lock=lock)
-    if learner and (address := _find_address_to_confirm(learner)):
-        try:
-            _make_signer(address).unsign(code, max_age=LINK_LIFETIME)
-        except signing.BadSignature:
-            pass
-        else:
-            return learner, address
+    if learner and (address := _find_address_to_confirm(learner)) and _is_code_for(address, code):
+        return learner, address
+    if learner and learner.email_confirmed and _is_code_for(str(learner.email), code):
+        # The link was opened twice, or the reply to its first use was lost.
+        message = f"{learner.email} is confirmed. There is nothing more to do."
+        raise Refusal("bad_code", message, field="code")
     raise Refusal(
         "bad_code",
         "This link is used up or too old. You can ask for another on your Account page.",
         field="code",
     )
+
+
+def _is_code_for(address: str, code: str) -> bool:
+    try:
+        _make_signer(address).unsign(code, max_age=LINK_LIFETIME)
+    except signing.BadSignature:
+        return False
+    return True
 
 
 def find_by_code(learner_id: str, *, lock: bool) -> Learner | None:

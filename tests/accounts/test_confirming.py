@@ -30,7 +30,9 @@ def test_a_link_confirms_once_with_a_token_or_the_password(mailbox, anyone):
     assert phone.get("me/")["email_confirmed"] is False
     assert anyone.post("auth/confirm/", body | {"password": PASSWORD}) == {"email": ANN}
     assert phone.get("me/")["email_confirmed"] is True
-    assert phone.post("auth/confirm/", body, 400)["code"] == "bad_code"
+    again = anyone.post("auth/confirm/", body, 400)
+    assert (again["code"], f"{ANN} is confirmed." in again["detail"]) == ("bad_code", True)
+    assert ANN not in str(anyone.post("auth/confirm/", {"code": body["code"] + "0"}, 400))
     assert phone.post("me/confirmation/", None, 400)["code"] == "nothing_to_confirm"
 
 

@@ -239,7 +239,7 @@ def test_a_mistyped_address_is_corrected_and_confirmed_on_another_device(mailbox
     phone.expected_failures.append("403")
     phone.open(link).get_by_label("Password").fill(PASSWORD)
     phone.audit()
-    press(phone.page, "Confirm")
+    press_twice_losing_a_reply(phone, phone.page.locator("#page-confirm"), "Confirm", "confirm/")
     expect(phone.page.get_by_text(f"{OTHER} is confirmed.")).to_be_visible()
     visitor.expected_failures.append("400")
     expect(visitor.open(link).get_by_text(f"{OTHER} is confirmed.")).to_be_visible()
@@ -338,3 +338,25 @@ def test_an_invitation_whose_reply_was_lost_still_logs_in(visitor):
     form.get_by_label("Password").fill(PASSWORD)
     press_twice_losing_a_reply(visitor, form, "Accept and log in", "auth/invitation/")
     expect(page.locator("#page-outcome")).to_contain_text(f"logged in as {EMAIL}")
+
+
+def test_a_lost_reply_stops_neither_the_first_log_in_nor_a_change_of_password(asked, visitor):
+    answer_one(visitor)
+    page = visitor.open("/account/")
+    visitor.expected_failures.append("status of 4")
+    page.evaluate(LOSE_NEXT_REPLY, "auth/signup/")
+    for action, outcome in (("Sign up", "can’t be reached"), ("Log in", f"logged in as {EMAIL}")):
+        form = page.get_by_role("form", name=action)
+        form.get_by_label("E-mail").fill(EMAIL)
+        form.get_by_label("Password").fill(PASSWORD)
+        press(form, action)
+        expect(page.get_by_role("main")).to_contain_text(outcome)
+    assert len(visitor.api.all("answers/")) == 1
+
+    expect(page.locator("#page-who")).to_be_focused()
+    form = page.locator("#page-password")
+    form.locator("[name=current_password]").fill(PASSWORD)
+    form.locator("[name=password]").fill(NEW_PASSWORD)
+    press_twice_losing_a_reply(visitor, form, "Change password", "auth/password/")
+    expect(form).to_contain_text("Changed.")
+    log_in(EMAIL, NEW_PASSWORD)

@@ -1,28 +1,21 @@
 // Finishes a log-in. Whoever used this browser before may have been someone else, so it asks first.
 
-import { get, getToken, optional, Problem, post } from "../core/api.js";
+import { call, getToken, optional, post } from "../core/api.js";
 import { find, guard } from "../core/dom.js";
+import { setToken } from "../core/owner.js";
 import { begin, hasAnonymousWork } from "../core/session.js";
-import { isProblem } from "./problems.js";
+import { isProblem, orIfReplyWasLost } from "./problems.js";
 
 /** @typedef {{token: string, learner: number}} Session */
 
-let wasReplyLost = false;
-
 /**
- * Finish a call that sets a password and works only once. If an earlier try got through and only its
- * reply was lost, this one is refused, but the password now logs in.
+ * Finish a call that sets a password. If an earlier try has done so, that password now logs in.
  * @param {Promise<Session>} request
  * @param {{email: string, password: string}} login
  * @returns {Promise<Session>}
  */
 export function orLogIn(request, login) {
-  return request.catch((error) => {
-    if (!(error instanceof Problem)) throw error;
-    wasReplyLost ||= error.passing;
-    if (error.passing || !wasReplyLost) throw error;
-    return post("auth/login/", login, { anonymous: true }).catch(() => Promise.reject(error));
-  });
+  return orIfReplyWasLost(request, () => post("auth/login/", login, { anonymous: true }));
 }
 
 /**
@@ -31,7 +24,15 @@ export function orLogIn(request, login) {
  */
 export async function findGuestToken() {
   const token = getToken();
-  return token && (await get("me/")).is_guest ? token : null;
+  if (!token) return null;
+  try {
+    // A sign-up or reset whose reply was lost has ended it. Reloading for that would undo this log-in.
+    return (await call("GET", "me/", undefined, { mayHaveEnded: true })).is_guest ? token : null;
+  } catch (error) {
+    if (!isProblem(error, "bad_token")) throw error;
+    if (getToken() === token) setToken(null, null);
+    return null;
+  }
 }
 
 /**

@@ -10,3 +10,22 @@ import { Problem } from "../core/api.js";
 export function isProblem(error, code) {
   return error instanceof Problem && "code" in error && error.code === code;
 }
+
+let wasReplyLost = false;
+
+/**
+ * Finish a call that works only once. If an earlier try got through and only its reply was lost,
+ * this one is refused. `recover` is then tried, and has to succeed only if that is what happened.
+ * @template T
+ * @param {Promise<T>} request
+ * @param {() => Promise<T>} recover
+ * @returns {Promise<T>}
+ */
+export function orIfReplyWasLost(request, recover) {
+  return request.catch((error) => {
+    if (!(error instanceof Problem)) throw error;
+    wasReplyLost ||= error.passing;
+    if (error.passing || !wasReplyLost) throw error;
+    return recover().catch(() => Promise.reject(error));
+  });
+}

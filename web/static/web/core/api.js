@@ -68,7 +68,7 @@ export async function call(method, path, body, options = {}) {
   skewMs = skew > 0 ? skew + 1000 : skew < -TOLERATED_SKEW_MS ? skew : 0;
   if (response.ok) return reply;
   if (reply.code === "bad_token") {
-    endToken(token);
+    if (!options.mayHaveEnded) endToken(token);
     throw loggedOut();
   }
   throw new Problem({ ...reply, status: response.status });

@@ -2,6 +2,7 @@
 
 import { handleAddressForms, showAddress } from "../account/address.js";
 import { enter, findGuestToken, orLogIn } from "../account/entering.js";
+import { orIfReplyWasLost } from "../account/problems.js";
 import { showSettings } from "../account/settings.js";
 import { keepTypedAddress } from "../account/typed-address.js";
 import { Problem, call, get, getAll, getToken, optional, post } from "../core/api.js";
@@ -62,7 +63,9 @@ handleForm("#page-logout", async () => {
 });
 
 handleForm("#page-password", async (passwords, form) => {
-  await post("auth/password/", passwords);
+  await orIfReplyWasLost(post("auth/password/", passwords), () =>
+    post("auth/password/", { ...passwords, current_password: passwords.password }),
+  );
   form.reset();
   await optional(draw());
   return "Changed. Your other devices are logged out.";

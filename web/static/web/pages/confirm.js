@@ -1,8 +1,8 @@
 // Confirms an address, with this browser's token or else with the account's password.
 
-import { forgetCode, getCode, showOutcome } from "../account/links.js";
+import { getCode, showOutcome } from "../account/links.js";
 import { isProblem } from "../account/problems.js";
-import { get, getToken, post } from "../core/api.js";
+import { post } from "../core/api.js";
 import { find } from "../core/dom.js";
 import { handleForm } from "../core/forms.js";
 import { run, startPage } from "../core/site.js";
@@ -15,31 +15,27 @@ startPage(draw);
 
 /** @param {{password?: string}} values */
 async function confirm(values) {
-  const { email } = await post("auth/confirm/", { code: getCode(), ...values });
+  const outcome = await post("auth/confirm/", { code: getCode(), ...values }).then(
+    ({ email }) => `${email} is confirmed.`,
+    (error) => {
+      // The message says whether the link is too old, or has done its work already.
+      if (isProblem(error, "bad_code")) return error.message;
+      throw error;
+    },
+  );
   form.reset();
   form.hidden = true;
-  forgetCode();
-  showOutcome(`${email} is confirmed.`);
+  showOutcome(outcome);
 }
 
 async function draw() {
   form.hidden = true;
   find("#page-outcome").textContent = "";
-  if (!getCode()) return explain("Open the whole link that is in your letter.");
+  if (!getCode()) return showOutcome("Open the whole link that is in your letter.");
   try {
     await confirm({});
   } catch (error) {
-    if (isProblem(error, "password_needed")) form.hidden = false;
-    else if (isProblem(error, "bad_code")) await explain(error.message);
-    else throw error;
+    if (!isProblem(error, "password_needed")) throw error;
+    form.hidden = false;
   }
-}
-
-/**
- * A link that is opened twice no longer works, but then there is nothing left to do.
- * @param {string} otherwise
- */
-async function explain(otherwise) {
-  const me = getToken() && (await get("me/"));
-  showOutcome(me?.email_confirmed && !me.pending_email ? `${me.email} is confirmed.` : otherwise);
 }
