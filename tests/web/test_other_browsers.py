@@ -102,7 +102,7 @@ def test_a_review_with_an_undo_ends_in_a_true_summary(window, asked, learner, cl
 
 
 def test_the_editor_previews_keeps_its_text_and_merges(window, publish, client, live_server):
-    publish(content.lesson("T.1", "One.\n\nTwo.\n", status="draft"))
+    publish(content.lesson("T.1", f"One. ${LONG}$\n\nTwo.\n", status="draft"))
     client.force_login(Learner.objects.create_superuser("bob@example.org", PASSWORD))
     ann = Learner.objects.create_superuser("ann@example.org", PASSWORD)
     window.open(live_server.url + lesson_url("change/"))
@@ -115,6 +115,7 @@ def test_the_editor_previews_keeps_its_text_and_merges(window, publish, client, 
     window.press_keys(BACKSPACE * 5 + "pi$")
     with window.in_frame():
         window.find("math", "π")
+        window.find(".wide-formula.scrolls")
 
     window.click("a", "History")
     window.find("h1", "History")
@@ -124,4 +125,4 @@ def test_the_editor_previews_keeps_its_text_and_merges(window, publish, client, 
     window.click("[name=_save]")
     window.find(".messagelist", "merged with revision 2")
     assert find().latest.author == ann
-    assert find().latest.source.endswith("Bob's.\n\nTwo.\nSo $\\pi$")
+    assert find().latest.source.endswith(f"Bob's. ${LONG}$\n\nTwo.\nSo $\\pi$")

@@ -1,5 +1,6 @@
 // The inside of the preview's frame. The editor drives it through `window.preview`.
 
+import { watchOverflow } from "../web/core/overflow.js";
 import { StaffCard } from "../web/questions/staff-card.js";
 import { mountWidget } from "../web/widgets/index.js";
 
@@ -86,4 +87,5 @@ main.addEventListener("dblclick", (event) => {
   if (block && !event.target.closest(".for-control, .sw-widget, .variants")) editor.select(Number(block.dataset.line));
 });
 
+watchOverflow(main);
 window.preview = { show, reveal, connect: (callbacks) => (editor = callbacks) };
