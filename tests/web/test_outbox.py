@@ -122,3 +122,17 @@ def test_a_typo_that_was_put_right_while_offline_is_not_asked_again(asked, visit
     expect(card.locator(".verdict")).to_have_text("Right.")
     expect(page.locator("#page-notices")).to_be_empty()
     assert Answer.objects.count() == (not browser_only)
+
+
+def test_an_answer_is_marked_while_an_address_gets_no_new_guests_and_stored_later(asked, visitor):
+    visitor.expected_failures.append("429")
+    refusal = {"code": "throttled", "detail": "That is too many requests."}
+    visitor.context.route("**/guests/", lambda route: route.fulfill(status=429, json=refusal))
+    page, card = visitor.open("/lessons/T.1/"), visitor.block("seven")
+    visitor.type_in(card, {"value": "7"})
+    expect(card.locator(".verdict")).to_have_text("Right.")
+    expect(page.locator("#page-notices")).to_contain_text("waiting for the server")
+    assert not Learner.objects.exists()
+    visitor.context.unroute_all()
+    visitor.open("/")
+    assert [answer["correct"] for answer in visitor.api.all("answers/")] == [True]

@@ -64,7 +64,9 @@ function drawWaiting() {
   const answers = listUnsent().filter((entry) => !isBrowserOnly() || !entry.mark).length;
   const changes = isBrowserOnly() || !isStuck() ? 0 : listEvents().length;
   const what = answers ? count(answers, "answer") : count(changes, "change");
-  return answers + changes > 0 && el("p", `${what} saved here, waiting for a connection.`);
+  const areMarked = answers > 0 && listUnsent().every((entry) => entry.mark);
+  const awaited = areMarked ? "the server" : "a connection";
+  return answers + changes > 0 && el("p", `${what} saved here, waiting for ${awaited}.`);
 }
 
 function drawRefused() {

@@ -1,5 +1,5 @@
 // Answers and lesson events that the server doesn't have yet: those given while the connection was
-// down, and all of those given in "this browser only".
+// down or before a guest could be made, and all of those given in "this browser only".
 
 import { Problem, loggedOut, now, post } from "./api.js";
 import { own, watchLearner } from "./owner.js";
@@ -114,17 +114,31 @@ async function postFor(isSameLearner, path, body, options) {
 }
 
 async function deliver(entry, isSameLearner = watchLearner()) {
-  if (isBrowserOnly()) {
+  if (isBrowserOnly() || !(await tryForLearner())) {
     const { question, variant, response } = entry.body;
     const shown = { question, variant, response };
     const receipt = await postFor(isSameLearner, "grade/", shown, { anonymous: true });
     keep({ ...entry, question: undefined, mark: { ...receipt, solution_html: null } });
     return receipt;
   }
-  await ensureLearner();
   const receipt = await postFor(isSameLearner, "answers/", entry.body);
   discard(entry);
   return receipt;
+}
+
+/**
+ * Someone at the same address may be using up its new guests. An answer is then marked without a
+ * token, and waits here until there is one.
+ */
+async function tryForLearner() {
+  try {
+    await ensureLearner();
+    return true;
+  } catch (error) {
+    if (error.status !== 429) throw error;
+    retryLater();
+    return false;
+  }
 }
 
 async function markWaiting(isSameLearner) {
