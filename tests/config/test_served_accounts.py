@@ -246,6 +246,9 @@ def test_a_reminder_that_waits_for_the_mail_server_stops_when_reminders_do(serve
 def test_refusals_use_up_no_allowance_and_a_spent_budget_stops_no_classmate(site):
     # One guest an hour, and two milliseconds of work a minute.
     site.environment["SLOPEWISE_RATE_LIMIT_FACTOR"] = "0.0001"
+    formula = question("q", "kind: formula\npoints: [x, y]\nanswer: sum(xy)")
+    course = write_course(site.folder / "course", [lesson("T.1", formula)])
+    assert site.run("import_course", course).returncode == 0
     site.serve()
     pupil = Browser(site)
     for _ in range(5):
@@ -254,3 +257,17 @@ def test_refusals_use_up_no_allowance_and_a_spent_budget_stops_no_classmate(site
     statuses = [site.call("fit/", points).status_code for _ in range(4)]
     assert (statuses[0], statuses[-1]) == (200, 429)
     classmate.call("fit/", points)
+
+    # Marking that ends in 422 is charged too, with a token or without one.
+    (shown,) = pupil.call("lessons/T.1/")["questions"]
+    named = {"question": shown["id"], "variant": shown["variant"]}
+    costly = crowd.write_costly_batch(named)["answers"][:100]
+    bodies = [named | {"response": answer["response"]} for answer in costly[:4]]
+    statuses = [site.call("grade/", body).status_code for body in bodies]
+    assert (statuses[0], statuses[-1]) == (422, 429)
+    spender = sign_up(site, "spender@example.com")
+    assert spender.call("answers/batch/", {"answers": costly})["results"][0]["status"] == 422
+    spender.call("answers/batch/", {"answers": costly}, 429)
+    spender.answer(response={"formula": "sum(xy)"})
+    own = {"answers": [crowd.write_answer(named, {"formula": "sum(xy)"})]}
+    assert classmate.call("answers/batch/", own)["results"][0]["status"] == 201
