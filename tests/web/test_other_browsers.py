@@ -10,6 +10,7 @@ from tests.support import content
 from tests.support.browsers import BACKSPACE, ENTER, start_firefox, start_webkit
 
 LONG = " + ".join(["x_i^2"] * 40)
+WIDE = r"$a\hspace{90em}b$"
 MATHS = rf"""
 Within a line, $\frac{{a}}{{b}}$ is short, and ${LONG}$ is not.
 
@@ -102,7 +103,7 @@ def test_a_review_with_an_undo_ends_in_a_true_summary(window, asked, learner, cl
 
 
 def test_the_editor_previews_keeps_its_text_and_merges(window, publish, client, live_server):
-    publish(content.lesson("T.1", f"One. ${LONG}$\n\nTwo.\n", status="draft"))
+    publish(content.lesson("T.1", f"One. {WIDE}\n\nTwo.\n", status="draft"))
     client.force_login(Learner.objects.create_superuser("bob@example.org", PASSWORD))
     ann = Learner.objects.create_superuser("ann@example.org", PASSWORD)
     window.open(live_server.url + lesson_url("change/"))
@@ -125,4 +126,4 @@ def test_the_editor_previews_keeps_its_text_and_merges(window, publish, client, 
     window.click("[name=_save]")
     window.find(".messagelist", "merged with revision 2")
     assert find().latest.author == ann
-    assert find().latest.source.endswith(f"Bob's. ${LONG}$\n\nTwo.\nSo $\\pi$")
+    assert find().latest.source.endswith(f"Bob's. {WIDE}\n\nTwo.\nSo $\\pi$")
