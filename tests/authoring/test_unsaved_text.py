@@ -163,6 +163,16 @@ def test_the_other_forms_keep_their_text_through_a_reload(tab):
     expect(tab.get_by_label("Private note")).to_have_value("")
     assert (find().module.title, find().latest.order, report.notes.count()) == ("First", 3, 1)
 
+    tab.goto("/admin/feedback/report/")
+    tab.locator("[name=_selected_action]").check()
+    tab.locator("[name=action]").select_option("handle_together")
+    tab.get_by_role("button", name="Go").click()
+    tab.get_by_label("Private note").fill("For all")
+    tab.get_by_role("link", name="Home").click()
+    tab.wait_for_url("**/admin/")
+    tab.go_back()
+    expect(tab.get_by_label("Private note")).to_have_value("For all")
+
 
 def test_with_storage_blocked_leaving_asks_first_and_saving_works(tab):
     # Only for our keys, since Django's own admin scripts fail where storage is blocked.

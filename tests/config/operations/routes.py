@@ -241,7 +241,10 @@ ROUTES = {
         "report",
         read=GROUPS,
         change=SUPPORT,
-        more={"blocks/": _page(read=GROUPS)},
+        more={
+            "blocks/": _page(read=GROUPS),
+            "together/": _page("together/?reports={report}", read=SUPPORT),
+        },
     ),
     **_model("regrading/questionedit", "edit", read=EDITORS, change=EDITORS),
     **_model("regrading/regrade", "regrade", read=EDITORS, add=EDITORS, change=EDITORS),
