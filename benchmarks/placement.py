@@ -53,6 +53,12 @@ def make_curriculum(size: int, random: Random) -> Graph:
     return Graph(tuple(needs), courses, tuple(lesson // 20 for lesson in range(size)))
 
 
+def make_tree(size: int, random: Random) -> Graph:
+    """Each lesson opens three, so two thirds of the lessons are needed by no other."""
+    needs = [((lesson - 1) // 3,) if lesson else () for lesson in range(size)]
+    return Graph(tuple(needs), (0,) * size, tuple(lesson // 20 for lesson in range(size)))
+
+
 def _pick(lessons: range, count: int, random: Random) -> tuple[int, ...]:
     return tuple(sorted(random.sample(lessons, min(count, len(lessons)))))
 
@@ -93,7 +99,12 @@ def _study(graph: Graph, random: Random, choose: Callable[[list[int]], int]) -> 
     return known
 
 
-GRAPHS = {"deep": make_deep_graph, "wide": make_wide_graph, "curriculum": make_curriculum}
+GRAPHS = {
+    "deep": make_deep_graph,
+    "wide": make_wide_graph,
+    "curriculum": make_curriculum,
+    "tree": make_tree,
+}
 LEARNERS = {
     "in class": learn_in_class,
     "oldest first": learn_oldest_first,
@@ -166,7 +177,7 @@ def time_steps(graph: Graph, random: Random) -> tuple[float, float]:
     return 1000 * (sampled - began), 1000 * (process_time() - sampled) / (questions + 1)
 
 
-def main(learners: int = 100, seed: int = 1) -> None:
+def main(learners: int = 40, seed: int = 1) -> None:
     random = Random(seed)
     print("| Graph | Learner | Known lessons credited | Credit that is wrong | Questions |")
     for graph_name, make in GRAPHS.items():

@@ -19,9 +19,21 @@ export const isDone = (lesson) => ["completed", "mastered"].includes(lesson.stat
 export const isBegun = (lesson) =>
   isDone(lesson) || lesson.state === "started" || lesson.questions_known > 0;
 
-export function drawState({ state, already_known: alreadyKnown }) {
-  const name = alreadyKnown && state === "completed" ? "Already known" : NAMES[state];
-  return el("span.state", { "data-state": state }, name);
+export function nameState({ state, already_known: alreadyKnown, placed }) {
+  if (state !== "completed") return NAMES[state];
+  return alreadyKnown ? "Already known" : placed ? "Placed" : NAMES[state];
+}
+
+export function drawState(lesson) {
+  return el("span.state", { "data-state": lesson.state }, nameState(lesson));
+}
+
+/** Return the first of `wanted` that is open, or else the first open lesson on the way to one. */
+export function findNext(lessons, wanted) {
+  const first = (state) => wanted.find((lesson) => lesson.state === state);
+  let next = first("started") ?? first("ready") ?? first("locked");
+  while (next?.missing.length) next = lessons.get(next.missing[0]);
+  return next;
 }
 
 /** Without the server, a lesson's progress can be counted only from a list of its questions. */
@@ -55,7 +67,8 @@ export async function loadStandings() {
     const outline = { ...entries.get(lesson.code), can_skip: !guarded.has(lesson.code) };
     lessons.set(lesson.code, { ...blank, ...outline, ...lesson });
   }
-  const standings = { due_count: 0, streak: 0, resume: null, ...stored, lessons };
+  const chosen = (stored?.courses ?? []).filter((course) => course.chosen).map(({ code }) => code);
+  const standings = { due_count: 0, streak: 0, resume: null, ...stored, lessons, outlines, chosen };
   if (!stored || listAnswers().length || listEvents().length) addLocalWork(standings);
   return standings;
 }
@@ -79,8 +92,8 @@ function addLocalWork(standings) {
   for (const { lesson: code, kind } of events) {
     const lesson = lessons.get(code);
     if (!lesson) continue;
-    if (kind === "not_known" && lesson.already_known) {
-      Object.assign(lesson, { state: "ready", already_known: false });
+    if (kind === "not_known" && (lesson.already_known || lesson.placed)) {
+      Object.assign(lesson, { state: "ready", already_known: false, placed: false });
     } else if (
       !isDone(lesson) &&
       ((kind === "known" && lesson.can_skip) || (kind === "read" && !lesson.question_count))
@@ -99,6 +112,13 @@ function addLocalWork(standings) {
     place && lessons.has(place.lesson) && !isDone(lessons.get(place.lesson));
   const places = [standings.resume, ...events.filter((event) => event.kind === "visit")];
   standings.resume = places.findLast(isOpen) ?? null;
-  const first = (state) => [...lessons.values()].find((lesson) => lesson.state === state)?.code;
-  standings.next_lesson = first("started") ?? first("ready") ?? null;
+  const left = [...lessons.values()].filter((lesson) => !isDone(lesson));
+  const inCourses = (codes) => left.filter((lesson) => codes.includes(lesson.course));
+  const latest = lessons.get(answers.at(-1)?.lesson ?? standings.next_lesson)?.course;
+  const preferences = [
+    left.filter((lesson) => lesson.code === standings.goal),
+    ...(standings.chosen.length ? [inCourses(standings.chosen)] : [inCourses([latest]), left]),
+  ];
+  const wanted = preferences.find((some) => some.length) ?? [];
+  standings.next_lesson = findNext(lessons, wanted)?.code ?? null;
 }

@@ -1,4 +1,4 @@
-// The course map, and what to do next.
+// The courses, their map, and what to do next.
 
 import { get, getToken } from "../core/api.js";
 import { ONLY_COPY } from "../core/browser-only.js";
@@ -8,6 +8,10 @@ import { isBrowserOnly, isGuest } from "../core/session.js";
 import { run, startPage } from "../core/site.js";
 import { drawState, isBegun, isDone, loadStandings } from "../core/standings.js";
 import { count, joinTitles, locateLesson } from "../core/words.js";
+import { showCourses } from "../home/courses.js";
+import { LessonMap } from "../home/map.js";
+
+const map = new LessonMap();
 
 // Most who are coming back can be told at once, which spares them a glimpse of the opening pitch.
 greet(Boolean(getToken()));
@@ -30,8 +34,11 @@ async function draw() {
   if (standings.next_lesson) {
     const { code, title } = standings.lessons.get(standings.next_lesson);
     const start = el("a.button.primary", { href: locateLesson(code) }, `Start with “${title}”`);
-    fill(find("#page-next"), start);
+    const place = !isBrowserOnly() && link("/placement/", "Or find my level");
+    fill(find("#page-next"), el("div.actions", start, place));
   }
+  map.show(standings);
+  showCourses(standings);
   for (const row of findAll("[data-lesson]")) markLesson(row, standings.lessons);
   for (const section of findAll("[data-course]")) {
     const own = lessons.filter((lesson) => lesson.course === section.dataset.course);
@@ -57,7 +64,10 @@ function drawWhereKept() {
   return el("p.note", words, link("/account/", "Sign up"), " to keep it.");
 }
 
-function drawToday({ lessons, resume, next_lesson: next, due_count: due, streak }, heldBack) {
+function drawToday(standings, heldBack) {
+  const { lessons, resume, next_lesson: next, due_count: due, streak } = standings;
+  const goal = lessons.get(standings.goal);
+  const towards = goal && !isDone(goal) ? ` · Goal: ${goal.title}` : "";
   const lesson = lessons.get(resume?.lesson ?? next);
   const tile = (label, href, words, note) =>
     el(
@@ -74,9 +84,11 @@ function drawToday({ lessons, resume, next_lesson: next, due_count: due, streak 
           resume ? "Continue" : "Next lesson",
           locateLesson(lesson.code, resume?.block),
           lesson.title,
-          lesson.question_count ? `${lesson.code} · ${done} done` : lesson.code,
+          (lesson.question_count ? `${lesson.code} · ${done} done` : lesson.code) + towards,
         )
-      : tile("Lessons", "/progress/", "All completed", "Review will keep them fresh."),
+      : [...lessons.values()].every(isDone)
+        ? tile("Lessons", "/progress/", "All completed", "Review will keep them fresh.")
+        : tile("Your courses", "#page-courses", "All completed", "Add another, or set a goal."),
     !isBrowserOnly()
       ? [
           tile(

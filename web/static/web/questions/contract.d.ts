@@ -55,7 +55,9 @@ export type Fields = {
   refuse(faults: Fault[]): boolean;
 };
 
-export type DrawFields = (question: Question, card: Card, kinds: FieldsByKind) => Fields;
+/** All that fields ask of their card. */
+export type FieldsCard = Pick<Card, "question" | "prompt" | "previewTyping">;
+export type DrawFields = (question: Question, card: FieldsCard, kinds: FieldsByKind) => Fields;
 export type FieldsByKind = Record<string, DrawFields>;
 
 /** All that comes after the prompt. One that calls `card.answer` has `mark` and `wait` too. */

@@ -49,8 +49,13 @@ export const isSelfRated = (question) => STAGED[question.kind]?.isSelfRated ?? f
 
 /** @type {(card: Card) => Control} */
 export function drawControl(card) {
-  const { question } = card;
-  const staged = STAGED[question.kind];
-  if (staged) return staged.draw(card);
-  return drawMarked(card, FIELDS[question.kind](question, card, FIELDS));
+  return STAGED[card.question.kind]?.draw(card) ?? drawMarked(card, drawFields(card));
+}
+
+/**
+ * The inputs of a marked kind alone, for a form that isn't the usual one.
+ * @param {import("./contract.js").FieldsCard} card
+ */
+export function drawFields(card) {
+  return FIELDS[card.question.kind](card.question, card, FIELDS);
 }

@@ -7,7 +7,7 @@ import { drawBoxes } from "./typed.js";
 import { describeMark, drawFeedback, drawRequest, nameVerdict } from "./verdicts.js";
 
 /**
- * @typedef {import("./contract.js").Card} Card
+ * @typedef {import("./contract.js").FieldsCard} Card
  * @typedef {import("./contract.js").Fields} Fields
  * @typedef {import("./parts.js").Inner} Inner
  */
