@@ -4,7 +4,17 @@ from web import pages
 from web.font import serve_maths_font
 
 # Pages whose content is all drawn by their scripts.
-SHELLS = ("account", "confirm", "invitation", "progress", "reports", "reset", "review", "search")
+SHELLS = (
+    "account",
+    "confirm",
+    "invitation",
+    "placement",
+    "progress",
+    "reports",
+    "reset",
+    "review",
+    "search",
+)
 
 urlpatterns = [
     path("", pages.show_home),

@@ -18,7 +18,7 @@ from courses.models import Course
 @admin.register(Course)
 class CourseAdmin(SentOnceAdmin[Course]):
     form = CourseForm
-    list_display = ["code", "title", "lessons"]
+    list_display = ["code", "title", "lessons", "retired"]
     ordering = ["code"]
 
     def get_urls(self) -> list[URLPattern]:
@@ -49,7 +49,7 @@ class CourseAdmin(SentOnceAdmin[Course]):
     def get_fields(self, request: HttpRequest, obj: Course | None = None) -> list[Any]:
         is_read_only = obj and not self.has_change_permission(request)
         modules = "its_modules" if is_read_only else "module_list"
-        access = "binding_locks", "classes_only"
+        access = "binding_locks", "classes_only", "retired"
         return ["code", "title", "summary", *access, modules, "macros", "outside"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Course | None = None) -> list[str]:

@@ -145,6 +145,7 @@ _PAGES = {
             "account",
             "confirm",
             "invitation",
+            "placement",
             "progress",
             "reports",
             "reset",

@@ -115,8 +115,8 @@ export class Exercises {
       const { lessons, next_lesson: code } = this.#standings;
       const href = code ? locateLesson(code) : "/";
       const label = code ? `Next: ${lessons.get(code).title}` : "Back to the courses";
-      const title =
-        standing.already_known && left.length ? "You know this" : `Lesson ${standing.state}`;
+      const isSkipped = (standing.already_known || standing.placed) && left.length;
+      const title = isSkipped ? "You know this" : `Lesson ${standing.state}`;
       return el(
         "div.finish.done",
         el("h2", title),
@@ -125,6 +125,12 @@ export class Exercises {
           el("p.note", "Recall its questions on a later day, in Review, and it is mastered."),
         el("a.button.primary", { href }, label),
         this.#offerPractice(),
+        standing.placed &&
+          el(
+            "p.note",
+            "“Find my level” placed you past this lesson. ",
+            drawEventButton(".plain", "I need to study it", this.code, "not_known"),
+          ),
       );
     }
     if (!this.#cards.length) {
