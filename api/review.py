@@ -126,7 +126,7 @@ class ReviewSummarySerializer(Serializer):
     due_count = serializers.IntegerField(help_text="The length of `review/due/`.")
     held_back = serializers.IntegerField(help_text="Due, but beyond today's limit.")
     daily_limit = serializers.IntegerField()
-    courses = CourseQueueSerializer(many=True, help_text="Every course that has cards waiting.")
+    courses = CourseQueueSerializer(many=True, help_text="Every course in the learner's Review.")
 
 
 class UndoSerializer(Serializer):

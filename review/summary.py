@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
+from django.db.models import Q
+
 from accounts.models import Learner
 from courses.models import Course
 from courses.visibility import list_hidden_courses
@@ -63,7 +65,7 @@ def summarise_today(learner: Learner, course: str | None = None) -> Summary:
         queue.length,
         queue.held_back,
         learner.daily_limit,
-        _list_course_queues(whole),
+        _list_course_queues(learner, whole),
     )
 
 
@@ -75,10 +77,11 @@ def _list_placed(learner: Learner) -> set[int]:
     return {lesson_id for lesson_id, own in work.items() if own.credit}
 
 
-def _list_course_queues(queue: Queue) -> list[CourseQueue]:
-    courses = Course.objects.filter(code__in={card.course for card in (*queue.due, *queue.missed)})
+def _list_course_queues(learner: Learner, queue: Queue) -> list[CourseQueue]:
+    with_cards = select_active_cards(learner).values("question__course")
+    checked = {card.course for card in queue.due if not card.reviews}
+    courses = Course.objects.filter(Q(pk__in=with_cards) | Q(code__in=checked))
     return [
-        CourseQueue(code, title, length)
+        CourseQueue(code, title, queue.narrow_to(code).length)
         for code, title in courses.order_by("title", "code").values_list("code", "title")
-        if (length := queue.narrow_to(code).length)
     ]

@@ -1,7 +1,9 @@
 import pytest
 
+from authoring.exporting import export_course
 from authoring.importing import import_courses
 from authoring.parsing.faults import Faulty
+from courses.models import Course
 from quizzes.models import Edit, QuestionRevision
 from tests.review.covering import covering
 from tests.support.content import lesson, question, write_course
@@ -32,7 +34,7 @@ def test_a_faulty_entry_is_refused_at_its_line(publish, body, message):
 
 
 def test_editing_covers_makes_no_new_revision_of_the_question(publish, anyone):
-    publish(BASE, lesson("T.2", question("a")))
+    publish(BASE, lesson("T.2", covering("a")))
     before = anyone.questions("T.2")
     assert publish(lesson("T.2", covering("a", "T.1#residual"))).changed == ["T.2"]
     assert anyone.questions("T.2") == before
@@ -61,3 +63,10 @@ def test_covering_a_draft_is_a_warning(publish):
     draft = lesson("T.1", question("residual"), status="draft")
     (warning,) = publish(draft, lesson("T.2", covering("a", "T.1#residual"))).warnings
     assert "isn't public in T.1" in warning.message
+
+
+def test_an_export_keeps_covers(publish, tmp_path):
+    publish(BASE, lesson("T.2", covering("a", "T.1#residual")))
+    export_course(Course.objects.get(), tmp_path / "exported")
+    assert "covers: [T.1#residual]" in (tmp_path / "exported" / "T.2.md").read_text()
+    assert import_courses([tmp_path / "exported"]).changed == []

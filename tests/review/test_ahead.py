@@ -5,6 +5,7 @@ import pytest
 from courses.models import Course
 from review import ahead
 from tests.review.covering import RIGHT, WRONG, covering
+from tests.review.placement.steps import name_lessons, place, write_chain
 from tests.support.content import lesson
 
 
@@ -70,3 +71,18 @@ def test_a_hidden_courses_cards_are_offered_nowhere(learner, met, clock):
     assert learner.get(f"review/after-miss/{met['top']['id']}/")["step_back"] is None
     learner.get(f"review/after-miss/{met['a']['id']}/", 404)
     learner.get("review/practice/?lesson=T.1", 404)
+
+
+def test_placed_lessons_come_into_the_queue_as_the_days_ahead_said(publish, learner, clock):
+    publish(*write_chain(4))
+    place(learner, name_lessons(4))
+    coming = learner.all("review/ahead/?days=2")
+    assert [card["offered_on"][-2:] for card in coming] == ["02", "02", "02", "03"]
+    assert [day["due"] for day in learner.all("review/forecast/?days=3")] == [0, 3, 1]
+    clock("2030-03-02 12:00")
+    due = learner.all("review/due/?course=T")
+    assert all(item["placed"] for item in due)
+    assert all(item["question"] in [card["question"] for card in coming[:3]] for item in due)
+    learner.answer(due[0]["question"], RIGHT)
+    summary = learner.get("review/summary/")
+    assert (summary["remembered"], summary["due_count"]) == (1, 2)

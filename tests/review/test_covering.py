@@ -4,6 +4,7 @@ import random
 import pytest
 from django.core.management import call_command
 
+from accounts.models import Learner
 from review import scheduling
 from review.models import Card
 from review.rebuilding import rebuild_cards
@@ -108,6 +109,31 @@ def test_covering_starts_when_the_other_course_arrives(publish, learner, clock):
     clock("2030-03-03 12:00")
     learner.answer(learner.questions("U.1")["top"], RIGHT)
     assert learner.card(base)["covered_on"] == "2030-03-03"
+
+
+def test_a_replay_that_is_overtaken_leaves_no_old_covered_card(learner, met, monkeypatch):
+    monkeypatch.setattr(scheduling, "BATCH_SIZE", 1)
+    learner.get("review/cards/")
+    learner.answer(met["top"], RIGHT)
+    replay, store = scheduling.replay_cards, scheduling._store
+
+    def store_one_batch(*arguments):
+        assert store(*arguments)
+        raise TimeoutError
+
+    def be_overtaken(cards):
+        """Another process takes a newer answer, and is killed after its first batch."""
+        monkeypatch.setattr(scheduling, "replay_cards", replay)
+        old = replay(cards)
+        learner.answer(met["base"], WRONG)
+        monkeypatch.setattr(scheduling, "_store", store_one_batch)
+        with pytest.raises(TimeoutError):
+            scheduling.catch_up(Learner.objects.get().pk)
+        monkeypatch.setattr(scheduling, "_store", store)
+        return old
+
+    monkeypatch.setattr(scheduling, "replay_cards", be_overtaken)
+    assert learner.card(met["base"])["lapses"] == 1
 
 
 def write_web(covers, answer=7):

@@ -1,6 +1,10 @@
+import json
+
 import pytest
 
+from quizzes.withholding import WITHHELD
 from review.practice.tasks import train_learner_model
+from tests.classes.school import LESSON, School, double, read_number
 from tests.review.covering import RIGHT, WRONG, covering, on
 from tests.support.content import lesson
 
@@ -81,3 +85,20 @@ def test_a_binding_lock_keeps_a_lesson_out_of_practice(publish, learner, asked):
     publish(settings="locks: binding")
     assert learner.get("review/practice/?lesson=T.3", 403)["code"] == "locked"
     learner.get(f"review/after-miss/{asked['top']['id']}/", 404)
+
+
+def test_homework_gives_neither_its_numbers_to_practice_nor_its_key_to_sync(publish, clock):
+    publish(LESSON)
+    school = School()
+    student = school.enrol()
+    own = school.assign("T.1#double").open(student)["double"]
+    key = 2 * read_number(own)
+    # The author's feedback on trebling states the key.
+    student.answer(own, double(own, off_by=key // 2))
+    paths = f"after-miss/{own['id']}/", "practice/?lesson=T.1", "ahead/"
+    for path in paths:
+        assert "Double" in (text := json.dumps(student.get(f"review/{path}")))
+        assert own["variant"] not in text
+    (synced,) = student.get("sync/")["answers"]
+    assert [synced] == student.all("answers/")
+    assert synced["parts"]["value"]["feedback"] == WITHHELD

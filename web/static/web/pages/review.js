@@ -8,7 +8,7 @@ import { readPageState } from "../core/page-state.js";
 import { isBrowserOnly } from "../core/session.js";
 import { run, startPage } from "../core/site.js";
 import { count } from "../core/words.js";
-import { chosenCourse, chosenLesson, narrow, showCourses } from "../review/courses.js";
+import { chosenCourse, chosenLesson, courseLinks, narrow, showCourses } from "../review/courses.js";
 import { listenForShortcuts } from "../review/shortcuts.js";
 import { Sitting } from "../review/sitting.js";
 import { PRACTICE_PATH, loadSummary, showSummary } from "../review/summary.js";
@@ -17,9 +17,8 @@ const content = find("#page-content");
 // Redraws the summary, while that is what the page shows.
 let updateSummary = null;
 
-const courses = el("nav.narrowing", { "aria-label": "Courses to review", hidden: true });
-content.before(courses);
-document.addEventListener("slopewise:summary", ({ detail }) => showCourses(courses, detail));
+content.before(courseLinks);
+document.addEventListener("slopewise:summary", ({ detail }) => showCourses(detail));
 listenForShortcuts(content);
 startPage((flushed) => flushed.then(draw));
 document.addEventListener("slopewise:changed", () => run(draw));

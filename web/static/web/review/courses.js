@@ -9,8 +9,12 @@ const query = new URLSearchParams(location.search);
 export const chosenCourse = query.get("course");
 export const chosenLesson = query.get("lesson");
 
-/** @type {Map<string, string>} A course stays among the links once its last card is done. */
-const titles = new Map();
+const list = el("ul.chips");
+export const courseLinks = el(
+  "nav.narrowing",
+  { "aria-label": "Courses to review", hidden: true },
+  list,
+);
 
 /** @param {string} path A call that takes `course`. */
 export function narrow(path) {
@@ -18,18 +22,15 @@ export function narrow(path) {
   return `${path}${path.includes("?") ? "&" : "?"}${new URLSearchParams({ course: chosenCourse })}`;
 }
 
-/**
- * @param {HTMLElement} area
- * @param {{due_count: number, courses: CourseQueue[]}} summary Of all courses.
- */
-export function showCourses(area, { due_count: total, courses }) {
-  for (const { code, title } of courses) titles.set(code, title);
-  if (chosenCourse && !titles.has(chosenCourse)) titles.set(chosenCourse, chosenCourse);
-  area.hidden = Boolean(chosenLesson) || (titles.size < 2 && !chosenCourse);
-  const links = [...titles].map(([code, title]) =>
-    drawLink(code, title, courses.find((course) => course.code === code)?.due_count ?? 0),
+/** @param {{due_count: number, courses: CourseQueue[]}} summary Of all courses. */
+export function showCourses({ due_count: total, courses }) {
+  courseLinks.hidden = Boolean(chosenLesson) || (courses.length < 2 && !chosenCourse);
+  // On a phone the row scrolls, so the chosen course has to be near its start.
+  const sorted = [...courses].sort(
+    (a, b) => Number(b.code === chosenCourse) - Number(a.code === chosenCourse),
   );
-  fill(area, el("ul.chips", drawLink(null, "All courses", total), links));
+  const links = sorted.map(({ code, title, due_count: due }) => drawLink(code, title, due));
+  fill(list, drawLink(null, "All courses", total), links);
 }
 
 /** @type {(course: string | null, title: string, due: number) => HTMLElement} */

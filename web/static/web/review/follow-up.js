@@ -63,7 +63,7 @@ export class FollowUp {
     );
     fill(
       this.element,
-      back && el("p.note", "That’s twice. It may help to practise something that this builds on."),
+      back && el("p.note", "It may help to practise something that this builds on."),
       buttons.length > 0 && el("div.actions", buttons),
     );
     if (offers.length && !quietly) {

@@ -32,7 +32,8 @@ export function showSummary(area, figures, sitting, { sit, update }) {
   else if (today) showDueCount(today.due_count);
   const waiting = listUnsent();
   // An answer that waits for a connection leaves its card due, but it mustn't be asked again.
-  const answered = new Set(waiting.map((entry) => entry.body.question));
+  const reviews = waiting.filter((entry) => !entry.body.practice);
+  const answered = new Set(reviews.map((entry) => entry.body.question));
   const left = due.filter((item) => !answered.has(item.question.id));
   const title = el("h2", { tabindex: -1 }, writeTitle(today, sitting));
   const label = chosenLesson ? "Practise this lesson again" : "Practise your weakest questions";
