@@ -114,7 +114,7 @@ function addLocalWork(standings) {
   standings.resume = places.findLast(isOpen) ?? null;
   const left = [...lessons.values()].filter((lesson) => !isDone(lesson));
   const inCourses = (codes) => left.filter((lesson) => codes.includes(lesson.course));
-  const latest = lessons.get(answers.at(-1)?.lesson ?? standings.next_lesson)?.course;
+  const latest = lessons.get(answers[answers.length - 1]?.lesson ?? standings.next_lesson)?.course;
   const preferences = [
     left.filter((lesson) => lesson.code === standings.goal),
     ...(standings.chosen.length ? [inCourses(standings.chosen)] : [inCourses([latest]), left]),

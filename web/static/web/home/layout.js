@@ -110,7 +110,7 @@ export function findNeighbour(cells, code, key) {
     [...cells]
       .filter(([, cell]) => cell.row === row)
       .sort(([, a], [, b]) => Math.abs(a.column - from.column) - Math.abs(b.column - from.column))
-      .at(0)?.[0];
+      .shift()?.[0];
   /** @type {Record<string, string | undefined>} */
   const moves = {
     ArrowLeft: codes[at - 1] ?? code,
@@ -118,7 +118,7 @@ export function findNeighbour(cells, code, key) {
     ArrowUp: nearestIn(from.row - 1) ?? code,
     ArrowDown: nearestIn(from.row + 1) ?? code,
     Home: codes[0],
-    End: codes.at(-1),
+    End: codes[codes.length - 1],
   };
   return moves[key];
 }
