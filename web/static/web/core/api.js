@@ -54,6 +54,7 @@ export async function call(method, path, body, options = {}) {
       keepalive,
       signal: patience.signal,
     });
+    if (options.asFile && response.ok) return await response.blob();
     const text = await response.text();
     reply = response.status === 204 || response.status === 202 ? null : JSON.parse(text);
   } catch {

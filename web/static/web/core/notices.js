@@ -1,7 +1,7 @@
 // The lines at the foot of the window: what waits in this browser, and for whom.
 
 import { button, el, fill, find, link } from "./dom.js";
-import { discard, flush, isStuck, listEvents, listRefused, listUnsent } from "./outbox.js";
+import { discard, flush, isStuck, listEvents, listHomework, listRefused, listUnsent } from "./outbox.js";
 import { ANONYMOUS, adoptAnonymousRecords, getToken, isAnonymous } from "./owner.js";
 import { declineAnonymousWork, isBrowserOnly, isUndecidedAboutWork } from "./session.js";
 import * as storage from "./storage.js";
@@ -14,6 +14,7 @@ export function showNotices() {
     drawOffer(),
     drawWaiting(),
     drawRefused(),
+    drawHomework(),
   ].filter(Boolean);
   const area = find("#page-notices");
   // Writing the same notices again would have a screen reader repeat them.
@@ -67,6 +68,19 @@ function drawWaiting() {
   const areMarked = answers > 0 && listUnsent().every((entry) => entry.mark);
   const awaited = areMarked ? "the server" : "a connection";
   return answers + changes > 0 && el("p", `${what} saved here, waiting for ${awaited}.`);
+}
+
+function drawHomework() {
+  const refused = listHomework().find((entry) => entry.fault);
+  const entry = refused ?? listUnsent().find((item) => item.assignment);
+  if (!entry) return null;
+  return el(
+    "p",
+    refused ? "A homework answer was refused, so it " : "Homework that waits here ",
+    "isn’t handed in. ",
+    link(`/assignments/${entry.assignment}/`, "Open the assignment"),
+    refused && button(".plain", "Discard it", () => discard(refused)),
+  );
 }
 
 function drawRefused() {

@@ -22,13 +22,19 @@ addEventListener("storage", () => {
   if ([...awaited.keys()].some((id) => !own.read(`answer.${id}`))) retryLater(0);
 });
 
-/** Each is `{body, lesson, key}`, with a `mark` or else the `question` and perhaps a `fault`. */
-export function listAnswers() {
+/**
+ * Each is `{body, lesson, key}`, with a `mark` or else the `question` and perhaps a `fault`.
+ * Homework has its `assignment` too.
+ */
+export function listEntries() {
   return own.list("answer.").sort((a, b) => a.body.answered_at.localeCompare(b.body.answered_at));
 }
 
+/** Lessons and Review ask the same questions as homework, and mustn't take its answers as theirs. */
+export const listAnswers = () => listEntries().filter((entry) => !entry.assignment);
+export const listHomework = () => listEntries().filter((entry) => entry.assignment);
 export const listUnsent = () =>
-  listAnswers().filter((entry) => !entry.fault && !sending.has(entry.body.id));
+  listEntries().filter((entry) => !entry.fault && !sending.has(entry.body.id));
 export const listRefused = () => listAnswers().filter((entry) => entry.fault);
 /** Whether the last attempt to send what waits failed. */
 export const isStuck = () => stuck;
@@ -43,12 +49,13 @@ export function listEvents() {
  * the Problem. Without `onLate`, an answer that can't be sent now fails.
  */
 export async function sendAnswer(question, response, help, onLate) {
-  listRefused()
-    .filter((entry) => entry.body.question === question.id)
+  const assignment = question.homework?.assignment;
+  listEntries()
+    .filter((old) => old.fault && old.body.question === question.id && old.assignment === assignment)
     .forEach(discard);
   const shown = { question: question.id, variant: question.variant, response };
   const body = { id: newUuid(), ...shown, ...help, answered_at: now() };
-  const entry = { body, question, lesson: question.lesson.code, key: question.key };
+  const entry = { body, question, lesson: question.lesson.code, key: question.key, assignment };
   // It is stored first, so that closing the tab in mid-request loses nothing.
   sending.add(body.id);
   keep(entry);
@@ -114,7 +121,8 @@ async function postFor(isSameLearner, path, body, options) {
 }
 
 async function deliver(entry, isSameLearner = watchLearner()) {
-  if (isBrowserOnly() || !(await tryForLearner())) {
+  // Homework counts only once the server has it, so "this browser only" doesn't hold it back.
+  if (!entry.assignment && (isBrowserOnly() || !(await tryForLearner()))) {
     const { question, variant, response } = entry.body;
     const shown = { question, variant, response };
     const receipt = await postFor(isSameLearner, "grade/", shown, { anonymous: true });
@@ -189,8 +197,9 @@ function listWaiting() {
 
 function settle(entry, outcome) {
   const { question, answered_at: at } = entry.body;
-  const isLater = ({ body }) => body.question === question && body.answered_at > at;
-  if (outcome instanceof Problem && (outcome.status === 409 || listAnswers().some(isLater))) {
+  const isLater = ({ body, assignment }) =>
+    body.question === question && assignment === entry.assignment && body.answered_at > at;
+  if (outcome instanceof Problem && (outcome.code === "id_conflict" || listEntries().some(isLater))) {
     // There is nothing to ask again: the server has it already, or the learner has retyped it.
     discard(entry);
   } else if (outcome instanceof Problem) {

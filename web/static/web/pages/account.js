@@ -9,7 +9,7 @@ import { Problem, call, get, getAll, getToken, optional, post } from "../core/ap
 import { button, el, fill, find, findAll, guard } from "../core/dom.js";
 import { refreshDueCount } from "../core/due.js";
 import { handleForm } from "../core/forms.js";
-import { flush, listAnswers, listEvents, listUnsent } from "../core/outbox.js";
+import { flush, listEntries, listEvents, listUnsent } from "../core/outbox.js";
 import { ownership } from "../core/owner.js";
 import {
   begin,
@@ -73,7 +73,7 @@ handleForm("#page-password", async (passwords, form) => {
 
 handleForm("#page-export", async () => {
   const data = me ? await get("me/export/") : {};
-  const answers = listAnswers().map(({ body, mark, lesson, key }) => ({
+  const answers = listEntries().map(({ body, mark, lesson, key }) => ({
     ...body,
     lesson,
     key,
@@ -124,7 +124,7 @@ async function draw() {
   const hasPassword = role === "account" || role === "displaced";
   if (role === "account") for (const forget of addressForgetters) forget();
   for (const part of findAll("[data-for]")) part.hidden = !part.dataset.for.includes(role);
-  find("#page-data").hidden = !me && !listAnswers().length && !listEvents().length;
+  find("#page-data").hidden = !me && !listEntries().length && !listEvents().length;
   find("#page-keep-work").hidden = role !== "guest" && !hasAnonymousWork();
   find("#page-delete-password").hidden = !hasPassword;
   find("#page-delete").elements.password.disabled = !hasPassword;
