@@ -52,7 +52,9 @@ def test_a_large_class_gets_every_number_that_the_pool_left_and_no_other(publish
     homework = school.assign("double")
     homework.open(school.enrol())
     pool = [
-        item["drawn"]["n"] for item in Variant.objects.values_list("changes", flat=True) if item
+        item["drawn"]["n"]
+        for item in Variant.objects.exclude(number=None).values_list("changes", flat=True)
+        if item
     ]
     drawn = [changes["drawn"]["n"] for changes in Draws.objects.get().changes]
     assert len(set(drawn)) == len(drawn) >= 140

@@ -78,7 +78,7 @@ def insert_answers(sent: Sequence[Sent]) -> None:
 
 @cache
 def _mark(revision_id: int, slip: int) -> tuple[dict[str, Any], dict[str, Any]]:
-    variant = LoadedVariant(Variant.objects.get(revision=revision_id))
+    variant = LoadedVariant(Variant.objects.get(revision=revision_id, number=0))
     response = dict(variant.kind.model_response())
     if variant.kind_name == "number":
         response["value"] = str(7 + slip)
