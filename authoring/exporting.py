@@ -12,7 +12,7 @@ import yaml
 from authoring.fingerprints import fingerprint_settings, list_fingerprints
 from authoring.locking import reserve_content
 from authoring.organising import list_lessons
-from authoring.parsing.course import parse_course
+from authoring.parsing.course import CourseSettings, parse_course
 from authoring.parsing.faults import FaultLog
 from authoring.parsing.files import COURSE_FILE, File, NotText, decode, fingerprint_text
 from authoring.parsing.folder import DRAFTS_FOLDER, EXPORT_RECORD
@@ -44,7 +44,7 @@ def gather_course(course: Course) -> Exported:
 
     record = "".join(f"{line}\n" for line in sorted(list_fingerprints(course)))
     files: dict[str, bytes | Callable[[], bytes]] = {
-        COURSE_FILE: _write_settings(course).encode(),
+        COURSE_FILE: write_settings(read_settings(course), course.source).encode(),
         EXPORT_RECORD: record.encode(),
     }
     if reviews := write_review_record(lessons):
@@ -98,11 +98,11 @@ def export_course(course: Course, folder: Path, *, overwrite: bool = False) -> E
     return exported
 
 
-def _write_settings(course: Course) -> str:
+def write_settings(settings: CourseSettings, imported_text: str) -> str:
     """The imported text keeps its comments for as long as it is still true."""
-    settings, imported = read_settings(course), parse_course(course.source, FaultLog(""))
+    imported = parse_course(imported_text, FaultLog(""))
     if imported and fingerprint_settings(imported) == fingerprint_settings(settings):
-        return course.source
+        return imported_text
     values = settings.model_dump(mode="json", exclude_defaults=True)
     return yaml.safe_dump(values, allow_unicode=True, sort_keys=False, width=100)
 

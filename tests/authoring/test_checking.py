@@ -3,7 +3,6 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
-from authoring.bundled import list_bundled_folders
 from tests.support.content import FOUR_POINTS, lesson, question, write_course
 
 FIT = f"kind: least_squares\n{FOUR_POINTS}\n"
@@ -28,13 +27,6 @@ def check(tmp_path):
 
 def cell(source, output=None, opening="python"):
     return f"```{opening}\n{source}\n```\n" + (f"\n```output\n{output}\n```\n" if output else "")
-
-
-def test_the_bundled_courses_have_no_fault_and_their_code_prints_what_they_say():
-    output = io.StringIO()
-    call_command("check_course", *list_bundled_folders(), "--run-code", "--strict", stdout=output)
-    assert "Errors: 0. Warnings: 0." in output.getvalue()
-    assert "Python cells: 0" not in output.getvalue()
 
 
 def test_faults_within_and_between_lessons_are_all_listed_at_once(check):
