@@ -62,6 +62,9 @@ class Course(Stageable):
     imported_fingerprints = models.JSONField(
         default=list, blank=True, help_text="Hashes of what came from a folder, not the admin."
     )
+    bundled_fingerprints = models.JSONField(
+        default=list, blank=True, help_text="Hashes of all that came from the bundled library."
+    )
 
     def __str__(self) -> str:
         return f"{self.code} {self.title}"

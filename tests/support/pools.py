@@ -13,11 +13,11 @@ _pools = {}
 @contextmanager
 def remembering_pools():
     """For fixtures that import the same questions for many tests. Not for tests of drawing."""
-    with mock.patch.object(staging, "draw_pool", _draw_once):
+    with mock.patch.object(staging, "draw_pool", draw_pool_once):
         yield
 
 
-def _draw_once(kind, seed):
+def draw_pool_once(kind, seed):
     name = (type(kind), json.dumps(kind.stored), seed)
     if name not in _pools:
         _pools[name] = draw_pool(kind, seed)
