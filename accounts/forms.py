@@ -52,6 +52,8 @@ class PasswordForm(auth_forms.AdminPasswordChangeForm):  # type: ignore[type-arg
         values = super().clean() or self.cleaned_data
         if self.user.is_guest and not self.user.lost_email:
             raise ValidationError({"password1": "A guest gets a password by signing up."})
+        if self.user.is_from_lms:
+            raise ValidationError({"password1": "Their LMS logs them in, with no password here."})
         if not values.get("set_usable_password", True):
             # Django's page for this form shows only the errors that belong to a field.
             with as_form_error("usable_password"):

@@ -36,6 +36,7 @@ class EmailState(models.TextChoices):
     # Such an address gets mail as a confirmed one does, but no staff rights.
     UNASKED = "unasked", "Not confirmed: the account is older than confirmation"
     DELETED = "deleted", "Deleted with the account"
+    LMS = "lms", "None: their LMS logs them in"
 
 
 class LearnerManager(BaseUserManager["Learner"]):
@@ -64,7 +65,10 @@ class LearnerManager(BaseUserManager["Learner"]):
 
 
 class Learner(AbstractBaseUser, PermissionsMixin):
-    """Anyone with a token or a login, staff included. A guest has no e-mail address."""
+    """Anyone with a token or a login, staff included.
+
+    A guest has no e-mail address. Nor has an account that an LMS logs in, which is no guest.
+    """
 
     email = models.EmailField(unique=True, null=True)  # noqa: DJ001
     email_state = models.CharField(max_length=12, choices=EmailState, default=EmailState.UNASKED)
@@ -120,14 +124,18 @@ class Learner(AbstractBaseUser, PermissionsMixin):
     def __str__(self) -> str:
         if self.email_state == EmailState.DELETED:
             return f"deleted account {self.pk}"
-        return self.email or f"guest {self.pk}"
+        return self.email or f"{'LMS account' if self.is_from_lms else 'guest'} {self.pk}"
 
     def clean(self) -> None:
         self.email = normalize_email(self.email) or None
 
     @property
     def is_guest(self) -> bool:
-        return self.email is None
+        return self.email is None and not self.is_from_lms
+
+    @property
+    def is_from_lms(self) -> bool:
+        return self.email_state == EmailState.LMS
 
     @property
     def email_confirmed(self) -> bool:
