@@ -1,6 +1,7 @@
 // The lines at the foot of the window: what waits in this browser, and for whom.
 
 import { button, el, fill, find, link } from "./dom.js";
+import { isFramed, isLaunched } from "./launched.js";
 import { discard, flush, isStuck, listEvents, listHomework, listRefused, listUnsent } from "./outbox.js";
 import { ANONYMOUS, adoptAnonymousRecords, getToken, isAnonymous } from "./owner.js";
 import { declineAnonymousWork, isBrowserOnly, isUndecidedAboutWork } from "./session.js";
@@ -24,6 +25,10 @@ export function showNotices() {
 }
 
 function drawBlocked() {
+  if (isFramed) {
+    const words = "This browser won’t store anything here, so stay until your answers are sent.";
+    return storage.isRefused() && isStuck() && listUnsent().length > 0 && el("p", words);
+  }
   const words =
     "This browser won’t store anything, so a log-in and unsent work stay with this page only.";
   return storage.isRefused() && el("p", words);
@@ -36,7 +41,7 @@ function drawLoggedOut() {
   return el(
     "p",
     "You have been logged out on this device. ",
-    link("/account/", "Log in first"),
+    isLaunched ? "Open the link in your LMS again" : link("/account/", "Log in first"),
     kept
       ? `, to carry on and to send ${count(kept, "answer")} kept here for you.`
       : ", to carry on.",

@@ -75,10 +75,8 @@ export function setToken(next, account, { adopt = false } = {}) {
     moveRecords(UNIDENTIFIED, ANONYMOUS);
     if (adopt) moveRecords(ANONYMOUS, nextPrefix);
     [token, prefix] = [next, nextPrefix];
-    if (!next) return storage.remove("token", "owner");
-    // Other tabs act when the token changes, so they must be able to tell whose it is by then.
-    storage.write("owner", { tokenEnd: next.slice(-8), account });
-    storage.write("token", next);
+    if (next) storage.writeToken(next, account);
+    else storage.remove("token", "owner");
   });
 }
 

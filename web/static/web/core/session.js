@@ -1,7 +1,8 @@
 // Who is learning here: nobody yet, a guest, an account, or someone who keeps it all local.
 
-import { get, getToken, optional, post } from "./api.js";
+import { get, getToken, loggedOut, optional, post } from "./api.js";
 import { el, link } from "./dom.js";
+import { isLaunched } from "./launched.js";
 import * as owner from "./owner.js";
 import * as storage from "./storage.js";
 
@@ -51,7 +52,7 @@ export function forgetEverything() {
 /** Find out who is here: a guest whose token the browser erased, or a token's unnamed learner. */
 export async function recognise() {
   if (!getToken()) {
-    if (hasGuestCookie()) await optional(restoreGuest());
+    if (hasGuestCookie() && !isLaunched) await optional(restoreGuest());
   } else if (!owner.isIdentified()) {
     const isSameLearner = owner.watchLearner();
     const me = await optional(get("me/"));
@@ -65,6 +66,8 @@ export async function recognise() {
 /** Make a guest unless there is a token: once, however many answers and tabs ask together. */
 export function ensureLearner() {
   if (getToken()) return Promise.resolve();
+  // Their work waits for the next launch, since as a guest's it would never reach their class.
+  if (isLaunched) return Promise.reject(loggedOut());
   // Browsers have no locks for a site on plain HTTP.
   creating ??= (navigator.locks?.request("slopewise.guest", createGuest) ?? createGuest()).finally(
     () => (creating = null),

@@ -5,6 +5,8 @@ import { Problem, getToken } from "./api.js";
 import { drawSwitch } from "./browser-only.js";
 import { button, el, fill, find, findAll } from "./dom.js";
 import { refreshDueCount } from "./due.js";
+import { steerLinksInFrame } from "./framed-links.js";
+import { isFramed, isLaunched } from "./launched.js";
 import { showNotices } from "./notices.js";
 import { flush, listUnsent } from "./outbox.js";
 import { watchOverflow } from "./overflow.js";
@@ -17,7 +19,8 @@ let reconnecting = false;
 
 /** Set the page up, then run `draw`, and offer it again if the server fails it. */
 export async function startPage(draw = () => {}) {
-  for (const slot of findAll("[data-switch]")) fill(slot, drawSwitch());
+  if (!isLaunched) for (const slot of findAll("[data-switch]")) fill(slot, drawSwitch());
+  if (isFramed) steerLinksInFrame();
   watchOverflow(find("main"));
   addEventListener("online", reconnect);
   document.addEventListener("slopewise:sent", reconnect);

@@ -9,6 +9,7 @@ import { Problem, call, get, getAll, getToken, optional, post } from "../core/ap
 import { button, el, fill, find, findAll, guard } from "../core/dom.js";
 import { refreshDueCount } from "../core/due.js";
 import { handleForm } from "../core/forms.js";
+import { isFramed } from "../core/launched.js";
 import { flush, listEntries, listEvents, listUnsent } from "../core/outbox.js";
 import { ownership } from "../core/owner.js";
 import {
@@ -120,7 +121,7 @@ async function arrive() {
 
 async function draw() {
   me = getToken() ? await get("me/") : null;
-  const role = !me ? "nobody" : me.lost_email ? "displaced" : me.is_guest ? "guest" : "account";
+  const role = findRole();
   const hasPassword = role === "account" || role === "displaced";
   if (role === "account") for (const forget of addressForgetters) forget();
   for (const part of findAll("[data-for]")) part.hidden = !part.dataset.for.includes(role);
@@ -129,11 +130,14 @@ async function draw() {
   find("#page-delete-password").hidden = !hasPassword;
   find("#page-delete").elements.password.disabled = !hasPassword;
   find("#page-who").textContent = {
-    nobody: "You don’t need an account to learn here. One lets you carry on from another device.",
+    nobody: isFramed
+      ? "Nobody is logged in. Open the link in your LMS again."
+      : "You don’t need an account to learn here. One lets you carry on from another device.",
     guest:
       "You are a guest, and only this browser can open your work. Clearing its data would lose " +
       "that. Sign up or log in to keep it.",
     account: `You are logged in as ${me?.email}.`,
+    lms: "Your LMS has logged you in, in this tab only. You need no password here.",
     displaced:
       `You never confirmed ${me?.lost_email}, and its owner has claimed it. Your work is safe. ` +
       "Give another address below, or log in to another account to move your work there.",
@@ -141,7 +145,13 @@ async function draw() {
   find("#page-local").hidden = !isBrowserOnly();
   showAddress(me);
   if (me) showSettings(me);
-  if (hasPassword) await showDevices();
+  if (hasPassword || role === "lms") await showDevices();
+}
+
+function findRole() {
+  if (!me) return "nobody";
+  if (me.lost_email) return "displaced";
+  return me.is_guest ? "guest" : me.email ? "account" : "lms";
 }
 
 async function showDevices() {
