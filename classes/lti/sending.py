@@ -1,0 +1,101 @@
+"""Hands waiting scores to the platforms. A score is tried until it is taken."""
+
+import time
+from datetime import datetime, timedelta
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from classes.lti.calling import CallFailed
+from classes.lti.messages import SEND_SCORES
+from classes.lti.models import Identity, OutgoingScore
+from classes.lti.services import NoToken, call_service
+
+FIRST_WAIT = timedelta(seconds=30)
+LONGEST_WAIT = timedelta(minutes=30)
+LONGEST_WAIT_AFTER_REFUSAL = timedelta(days=1)
+
+_MEDIA_TYPE = "application/vnd.ims.lis.v1.score+json"
+_SECONDS_PER_TURN = 20
+# Longer than the calls for one score can take. If this process dies, the claim runs out.
+_CLAIM = timedelta(minutes=3)
+# Moodle compares timestamps in whole seconds, and refuses one that isn't later than the last.
+_LEAST_STEP = timedelta(seconds=1)
+
+
+def select_unsent() -> QuerySet[OutgoingScore]:
+    """The score of a student who has left waits unseen, and goes if they come back."""
+    return OutgoingScore.objects.filter(
+        next_try_at__isnull=False,
+        column__assignment__classroom__members__learner=F("learner"),
+        column__assignment__classroom__members__removed_at=None,
+    )
+
+
+def send_waiting() -> None:
+    deadline = time.monotonic() + _SECONDS_PER_TURN
+    while time.monotonic() < deadline:
+        due = _select_due().select_related("column__platform").order_by("next_try_at", "pk")
+        if (row := due.first()) is None:
+            return
+        _send(row)
+
+
+def _select_due() -> QuerySet[OutgoingScore]:
+    now = timezone.now()
+    return select_unsent().filter(
+        Q(claimed_until=None) | Q(claimed_until__lt=now),
+        next_try_at__lte=now,
+        column__platform__is_active=True,
+    )
+
+
+def _send(row: OutgoingScore) -> None:
+    now, platform = timezone.now(), row.column.platform
+    # The time of sending, not of the change: a platform refuses one that is earlier than its own
+    # last edit, however often it is repeated.
+    timestamp = max(now, row.last_timestamp + _LEAST_STEP) if row.last_timestamp else now
+    stored = OutgoingScore.objects.filter(pk=row.pk)
+    untouched = stored.filter(last_timestamp=row.last_timestamp)
+    if not untouched.update(claimed_until=now + _CLAIM, last_timestamp=timestamp):
+        return
+    identity = Identity.objects.filter(learner=row.learner_id, issuer=platform.issuer).first()
+    if identity is None:
+        stored.delete()
+        return
+    body = {"userId": identity.subject, "timestamp": timestamp.isoformat(timespec="milliseconds")}
+    path, mark, query = row.column.url.partition("?")
+    url = f"{path.rstrip('/')}/scores{mark}{query}"
+    try:
+        call_service(platform, SEND_SCORES, url, _MEDIA_TYPE, row.score | body)
+    except CallFailed as failure:
+        _put_off(row, failure)
+    else:
+        # A score that changed while this one was on its way stays due.
+        stored.filter(score=row.score).update(next_try_at=None)
+        stored.update(claimed_until=None, failures=0, is_refused=False, problem="")
+
+
+def _put_off(row: OutgoingScore, failure: CallFailed) -> None:
+    next_try_at = _choose_next_try(row.failures, failure.refused)
+    outcome = {"is_refused": failure.refused, "problem": failure.message}
+    if failure.down:
+        # The others aren't tried now, since each could take as long to fail.
+        if isinstance(failure, NoToken):
+            others = _select_due().filter(column__platform=row.column.platform_id)
+        else:
+            others = _select_due().filter(column=row.column_id)
+        others.update(next_try_at=next_try_at, failures=F("failures") + 1, **outcome)
+    # It goes after the others next time, in case it is this one score that the platform chokes on.
+    OutgoingScore.objects.filter(pk=row.pk).update(
+        next_try_at=next_try_at + _LEAST_STEP,
+        failures=F("failures") + 1,
+        claimed_until=None,
+        **outcome,
+    )
+
+
+def _choose_next_try(failures: int, refused: bool) -> datetime:
+    longest = LONGEST_WAIT_AFTER_REFUSAL if refused else LONGEST_WAIT
+    wait: timedelta = FIRST_WAIT * 2 ** min(failures, 20)
+    return timezone.now() + min(wait, longest)

@@ -1,0 +1,170 @@
+"""Slopewise in Chromium, framed by a site that runs Open edX's LTI code.
+
+The two are on different sites, and the browser blocks third-party cookies and storage.
+"""
+
+import os
+import subprocess
+import sys
+
+import pytest
+import requests
+from playwright.sync_api import expect
+
+from accounts.models import Learner
+from classes.lti.models import Identity, Platform
+from classes.lti.tasks import send_lms_scores, sync_lms_courses
+from classes.models import Member
+from tests.classes.lti.conftest import HOMEWORK
+from tests.support.client import Api
+from tests.support.site import REPOSITORY
+from tests.web.visitor import Visitor, press
+
+PLATFORM = REPOSITORY / "tests/classes/lti"
+
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("TEST_INSTALL"),
+    reason="installs Open edX's LTI platform: set TEST_INSTALL=1 to run it",
+)
+
+
+@pytest.fixture(scope="module")
+def edx_url(tmp_path_factory, live_server):
+    packages = tmp_path_factory.mktemp("open-edx")
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"]
+    wanted = ["--target", packages, "-r", PLATFORM / "open_edx_requirements.txt"]
+    subprocess.run([*install, "--disable-pip-version-check", *wanted], check=True)
+    command = [sys.executable, PLATFORM / "open_edx.py", packages, live_server.url]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = process.stdout.readline().strip()
+            assert url, "Open edX's code didn't start."
+            yield url
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def edx(edx_url, live_server, transactional_db, settings, publish):
+    settings.SITE_URL = live_server.url
+    publish(HOMEWORK)
+    Platform.objects.create(
+        name="Open edX",
+        addresses=edx_url,
+        issuer=edx_url,
+        client_id="block-1",
+        deployment_ids="1",
+        authorization_url=f"{edx_url}/authorize",
+        token_url=f"{edx_url}/token",
+        keyset_url=f"{edx_url}/keys",
+    )
+    return edx_url
+
+
+@pytest.fixture
+def visitor(edx, live_server, browser):
+    visitor = Visitor(browser, live_server.url, "desktop")
+    yield visitor
+    visitor.context.close()
+    assert [fault for fault in visitor.take_faults() if not fault.startswith(edx)] == []
+
+
+def open_unit(visitor, edx, query):
+    visitor.page.goto(f"{edx}/unit?{query}")
+    frame = visitor.page.frame_locator("iframe").first
+    frame.locator("body[data-ready]").wait_for()
+    return frame
+
+
+def answer_seven(visitor, scope):
+    card = scope.locator(".question").first
+    visitor.type_in(card, {"value": "7"})
+    card.locator("[data-tone=right]").first.wait_for()
+
+
+def count_answers(subject):
+    return Identity.objects.get(subject=subject).learner.answers.count()
+
+
+def test_homework_is_linked_done_and_scored_in_a_frame_that_can_store_nothing(edx, visitor):
+    frame = open_unit(visitor, edx, "user=teacher&message=LtiDeepLinkingRequest")
+    frame.get_by_label("Due, in").fill("2099-01-31T17:00")
+    press(frame, "Set it, and link to it")
+    expect(frame.locator("body")).to_have_text("The link is saved.")
+
+    frame = open_unit(visitor, edx, "user=first")
+    body = frame.locator("body")
+    can_store = "() => { try { return Boolean(sessionStorage); } catch { return false; } }"
+    assert body.evaluate(can_store) is False
+    assert (
+        body.evaluate("() => (document.cookie = 'a=1; SameSite=None; Secure', document.cookie)")
+        == ""
+    )
+    answer_seven(visitor, frame)
+
+    # The session follows links and a reload, and leaves nothing in the frame's name.
+    frame.get_by_role("link", name="Account").click()
+    expect(frame.locator("#page-who")).to_contain_text("Your LMS has logged you in")
+    frame.locator("body[data-ready]").evaluate("(body) => { body.remove(); location.reload(); }")
+    expect(frame.locator("#page-who")).to_contain_text("Your LMS has logged you in")
+    assert body.evaluate("() => window.name") == "block"
+
+    sync_lms_courses()
+    send_lms_scores()
+    assert sorted(Member.objects.values_list("name", "role")) == [
+        ("LMS user second", "student"),
+        ("The first", "student"),
+        ("The teacher", "teacher"),
+    ]
+    scores = requests.get(f"{edx}/stored", timeout=60).json()["scores"]
+    assert {user: score["scoreGiven"] for user, score in scores.items()} == {"first": 50}
+
+
+def test_two_frames_on_one_page_launch_together(edx, visitor):
+    open_unit(visitor, edx, "user=first&lesson=T.1&frames=2")
+    visitor.page.frame_locator("iframe").last.locator("body[data-ready]").wait_for()
+    assert Learner.objects.get().tokens.count() == 2
+
+
+def test_a_launch_in_a_window_neither_sees_nor_disturbs_whoever_else_is_here(edx, visitor):
+    guests_tab = visitor.open_tab("/lessons/T.1/")
+    answer_seven(visitor, guests_tab)
+    guests_tab.get_by_role("textbox").last.fill("a private draft")
+    before = guests_tab.evaluate("({...localStorage})")
+    for user in ("first", "second"):
+        visitor.page.goto(f"{edx}/unit?user={user}&lesson=T.1&frames=0")
+        visitor.page.get_by_role("link", name="Open").click()
+        page = visitor.settle()
+        expect(page.get_by_role("textbox").last).to_have_value("")
+        expect(page.locator("#page-notices")).to_be_empty()
+        answer_seven(visitor, page)
+        page.get_by_role("textbox").last.fill("a draft of my own")
+        assert count_answers(user) == 1
+    after = guests_tab.evaluate("({...localStorage})")
+    assert {key: value for key, value in after.items() if key.startswith("slopewise.")} == before
+    assert not any("token" in key for key in after.keys() - before.keys())
+    assert len(Api(before["slopewise.token"].strip('"')).all("answers/")) == 1
+
+
+def test_a_launch_that_is_planted_or_replayed_is_refused_in_words(edx, visitor, live_server):
+    def post_launch():
+        form = requests.get(f"{edx}/stored", timeout=60).json()["last_launch"]
+        fields = "".join(f'<input name="{name}" value="{value}">' for name, value in form.items())
+        visitor.page.goto(f"{edx}/unit?user=first&frames=0")
+        visitor.page.set_content(
+            f'<form method="post" action="{live_server.url}/lti/launch/">{fields}<button>Go'
+        )
+        press(visitor.page, "Go")
+        return visitor.page.get_by_role("alert")
+
+    visitor.expected_failures += ["400", "ERR_FAILED"]
+    # This launch stops short of its last step, and so is still unused.
+    visitor.page.route("**/api/v1/lti/launches/", lambda route: route.abort())
+    visitor.page.goto(f"{edx}/unit?user=second&lesson=T.1")
+    frame = visitor.page.frame_locator("iframe")
+    expect(frame.get_by_role("alert")).to_contain_text("can’t be reached")
+    visitor.page.unroute_all()
+    expect(post_launch()).to_contain_text("began in another browser")
+    assert not Learner.objects.exists()
+    open_unit(visitor, edx, "user=second&lesson=T.1")
+    expect(post_launch()).to_contain_text("has been used already")
