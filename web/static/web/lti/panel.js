@@ -36,14 +36,14 @@ const MOST_LISTED = 50;
  */
 
 /**
- * Fill `holder`, and keep it up to date while there is work under way. It stays empty for a class
- * that no LMS made. Resolves to whether an LMS did.
- * @param {HTMLElement} holder
- * @param {number} classId
+ * Resolve to the panel, or to null for a class that no LMS made. While it is in the page and there
+ * is work under way, it keeps itself up to date.
+ * @param {{id: number}} classroom
  * @param {() => void} [onSynced] Called after a roster sync, which may have changed the members.
  */
-export async function mountLmsPanel(holder, classId, onSynced = () => {}) {
-  const path = `classes/${classId}/lms/`;
+export async function lmsPanel(classroom, onSynced = () => {}) {
+  const path = `classes/${classroom.id}/lms/`;
+  const holder = el("div");
   const output = el("div", { role: "alert" });
   let shown = "";
   let wasSyncing = false;
@@ -84,7 +84,7 @@ export async function mountLmsPanel(holder, classId, onSynced = () => {}) {
     }, REFRESH_MS);
   }
 
-  return await refresh();
+  return (await refresh()) ? holder : null;
 }
 
 /**
