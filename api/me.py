@@ -95,6 +95,9 @@ class ExportSerializer(Serializer):
     estimates_to_repair = serializers.ListField(child=serializers.DictField())
     devices = serializers.ListField(child=serializers.DictField())
     letters = serializers.ListField(child=serializers.DictField())
+    lms_identities = serializers.ListField(child=serializers.DictField())
+    lms_launches = serializers.ListField(child=serializers.DictField())
+    lms_scores = serializers.ListField(child=serializers.DictField())
     networks = serializers.ListField(child=serializers.DictField())
     groups = serializers.ListField(child=serializers.DictField())
     permissions = serializers.ListField(child=serializers.DictField())
@@ -134,7 +137,7 @@ class MeView(LearnerView):
     def _check_new_email(self, email: str | None, password: str | None) -> str | None:
         """Return the address to change to, if the learner asks for that and may."""
         learner = self.learner
-        if learner.is_guest and not learner.lost_email:
+        if not learner.email and not learner.lost_email:
             return None
         if not email or normalize_email(email) == learner.email:
             return None

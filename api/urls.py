@@ -91,6 +91,7 @@ urlpatterns = [
     path("tell-us/", reports.TellUsView.as_view()),
     path("tell-us/read/", reports.RepliesReadView.as_view()),
     path("", include("api.classes.urls")),
+    path("", include("api.lti")),
     path("schema/", description.SchemaView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
 ]

@@ -65,6 +65,7 @@ INSTALLED_APPS = [
     "authoring.insight",
     "authoring",
     "classes",
+    "classes.lti",
     "records",
     "web",
     "config.operations",
@@ -194,11 +195,17 @@ JOB_GROUPS = {
         "review.practice.tasks.train_learner_model": 5,
         "records.tasks.clear_idle_guests": 600,
     },
+    # These wait for other people's servers.
+    "lms": {
+        "classes.lti.tasks.send_lms_scores": 5,
+        "classes.lti.tasks.sync_lms_courses": 3,
+        "classes.lti.tasks.tidy_lms_keys_and_launches": 600,
+    },
 }
 CELERY_BEAT_SCHEDULE = {
     # A run that nobody has picked up is dropped, since the next one does the same work.
     task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 30)}}
-    for task, seconds in (JOB_GROUPS["short"] | JOB_GROUPS["long"]).items()
+    for task, seconds in (JOB_GROUPS["short"] | JOB_GROUPS["long"] | JOB_GROUPS["lms"]).items()
 }
 
 LOGGING = {

@@ -16,6 +16,7 @@ urlpatterns = [
         r"^downloads/(?P<digest>[0-9a-f]{64})/(?P<name>[^/]+)$",
         for_those_who_may_see(serve_download),
     ),
+    path("lti/", include("web.lti")),
     path("", include("web.urls")),
 ]
 

@@ -67,4 +67,4 @@ def _select_idle_guests() -> QuerySet[Learner]:
         email=None,
         lost_email="",
         joined_at__lt=since,
-    ).exclude(email_state=EmailState.DELETED)
+    ).exclude(email_state__in=[EmailState.DELETED, EmailState.LMS])

@@ -161,6 +161,21 @@ SECTIONS: dict[str, tuple[str, Callable[[QuerySet[Any]], Iterable[Row]]]] = {
         lambda rows: _export_rows(rows, "device", "created_at", "last_used_on"),
     ),
     "accounts.KnownAddress.learner": ("networks", lambda rows: _export_rows(rows, "last_used_at")),
+    "lti.Identity.learner": ("lms_identities", lambda rows: rows.values("issuer", "subject")),
+    "lti.Launch.learner": (
+        "lms_launches",
+        lambda rows: _export_rows(
+            rows, "used_at", "message", "course", course=F("lms_course__title")
+        ),
+    ),
+    "lti.OutgoingScore.learner": (
+        "lms_scores",
+        lambda rows: _export_rows(
+            rows,
+            *("assignment", "score", "last_timestamp", "next_try_at", "problem"),
+            assignment=F("column__assignment__title"),
+        ),
+    ),
     "mailing.Letter.learner": (
         "letters",
         lambda rows: _export_rows(rows, "to", "subject", "sent_at"),

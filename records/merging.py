@@ -19,6 +19,8 @@ NOT_MOVED = {
     "accounts.KnownAddress.learner",
     "accounts.Learner_groups.learner",
     "accounts.Learner_user_permissions.learner",
+    "lti.Identity.learner",
+    "lti.Launch.learner",
     # These are worked out again from the merged log.
     "review.Card.learner",
     "quizzes.Unscheduled.learner",
@@ -26,6 +28,7 @@ NOT_MOVED = {
     "sync.Entry.learner",
     "sync.Unsynced.learner",
     "sync.Update.learner",
+    "lti.OutgoingScore.learner",
 }
 
 

@@ -14,8 +14,9 @@ _MOVE_DUE_DATES = {"retention", "longest_interval_days"}
 
 @transaction.atomic
 def change_preferences(learner: Learner, values: Mapping[str, object]) -> None:
-    if values.get("reminders") and learner.is_guest and not learner.reminders:
-        raise Refusal("invalid", "Reminders come by e-mail, so sign up first.", field="reminders")
+    if values.get("reminders") and not learner.email and not learner.reminders:
+        remedy = "so sign up first" if learner.is_guest else "and an LMS account has no address"
+        raise Refusal("invalid", f"Reminders come by e-mail, {remedy}.", field="reminders")
     changed = {name for name, value in values.items() if getattr(learner, name) != value}
     for name in changed:
         setattr(learner, name, values[name])

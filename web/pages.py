@@ -15,24 +15,17 @@ from django.views.decorators.vary import vary_on_headers
 
 from api.guest_cookie import GUEST_COOKIE
 from api.lessons import LessonView
+from classes.lti.framing import list_platform_origins
 from courses.catalogue import find_lesson_outside
 from courses.outlines import outline_courses, select_public_courses
 from courses.visibility import list_hidden_courses
 from feedback.models import Report
 from quizzes.lessons import Block
 from review.reminders import unsubscribe
+from web.policy import set_policy
 
-POLICY = "; ".join(
-    [
-        "default-src 'none'",
-        *(f"{kind}-src 'self'" for kind in ("script", "style", "img", "font", "connect")),
-        # MathML has no other way to align a column or colour a symbol.
-        "style-src-attr 'unsafe-inline'",
-        "base-uri 'none'",
-        "form-action 'self'",
-        "frame-ancestors 'none'",
-    ]
-)
+# These take a password or a mailed code. A registered LMS may frame the others.
+_NEVER_FRAMED = ("account", "confirm", "invitation", "reset", "unsubscribe")
 
 _call_lesson = LessonView.as_view()
 
@@ -108,7 +101,7 @@ def _render(
         "has_guest_cookie": GUEST_COOKIE in request.COOKIES,
     }
     response = render(request, f"web/{name}.html", shared | context, status=status)
-    response["Content-Security-Policy"] = POLICY
+    set_policy(response, framed_by=() if name in _NEVER_FRAMED else list_platform_origins())
     response["Cache-Control"] = "private, no-cache"
     return response
 

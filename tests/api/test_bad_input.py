@@ -13,7 +13,7 @@ from django.test import Client
 
 from accounts.models import Learner
 from tests.api.samples import SETTINGS, answer_rightly
-from tests.classes.scene import ClassScene
+from tests.classes.lti.scene import LmsScene
 from tests.support.client import ROOT, Api, answer_body, point_at
 from tests.support.content import RIGHT_LINE
 
@@ -144,7 +144,7 @@ def test_every_field_of_every_call_is_tried(schema, everything):
             shape = schema["components"]["schemas"][name.rpartition("/")[2]]
             described[f"{method} {path}"] = set(shape["properties"])
     tried = {call: set().union(*bodies) for call, bodies in list_calls(everything).items()}
-    scene = ClassScene.taught_by(Learner.objects.create())
+    scene = LmsScene.taught_by(Learner.objects.create())
     assert tried | {call: set(body) for call, body in scene.list_calls().items()} == described
 
 
@@ -161,7 +161,7 @@ def test_any_odd_value_in_any_field_is_accepted_or_refused_by_name(send, everyth
 
 
 def test_any_odd_value_in_a_call_about_a_class_is_accepted_or_refused_by_name(send):
-    scene = ClassScene.taught_by(Learner.objects.get(email="a@example.com"))
+    scene = LmsScene.taught_by(Learner.objects.get(email="a@example.com"))
     for call, body in scene.list_calls().items():
         method, path = call.format_map(scene.name_ids(call)).split()
         # One in four, since these calls share a few types of field.
@@ -199,9 +199,9 @@ def test_an_odd_answer_in_a_batch_gets_its_own_status_and_spoils_no_other(send, 
 
 def test_any_odd_text_in_an_address_is_accepted_or_refused(send, schema):
     texts = [quote(str(odd), safe="", errors="surrogatepass") for odd in ODD_VALUES]
-    scene, tried = ClassScene.taught_by(Learner.objects.get(email="a@example.com")), 0
+    scene, tried = LmsScene.taught_by(Learner.objects.get(email="a@example.com")), 0
     for method, path, operation in list_operations(schema):
-        if method != "GET" and path.startswith(("classes/", "assignments/")):
+        if method != "GET" and path.startswith(("classes/", "assignments/", "lti/")):
             continue  # Their ids are read as for a GET, and some would delete the class.
         ids = scene.name_ids(path)
         for parameter, text in product(operation.get("parameters", ()), texts):

@@ -25,7 +25,7 @@ from accounts.models import Learner
 from accounts.services import issue_token
 from review.placement.placing import start_placement
 from tests.api.samples import answer_rightly
-from tests.classes.scene import ClassScene
+from tests.classes.lti.scene import LmsScene
 from tests.support.client import ROOT, answer_body, point_at
 
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
@@ -41,7 +41,7 @@ CHECKS = [
 
 
 def is_about_classes(path):
-    return path.startswith((f"{ROOT}classes/", f"{ROOT}assignments/"))
+    return path.startswith((f"{ROOT}classes/", f"{ROOT}assignments/", f"{ROOT}lti/"))
 
 
 class Grounding:
@@ -98,7 +98,7 @@ class Grounding:
         """The first request of each call is real throughout. Later ones may find the class gone."""
         is_first = self.scene is None
         if is_first:
-            self.scene, self.share = ClassScene.taught_by(self.account), 1
+            self.scene, self.share = LmsScene.taught_by(self.account), 1
             if case.method == "DELETE":
                 self.scene.student.learner.answers.all().delete()
         self._swap(case.path_parameters, self.scene.name_ids(case.path))

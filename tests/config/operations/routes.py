@@ -106,6 +106,8 @@ _CLASS = {
     "": _route(body="class", GET=IN_CLASS, PATCH=TEACHER, DELETE=TEACHER, statuses={"DELETE": 409}),
     "code/": _route(POST=TEACHER, DELETE=TEACHER),
     "copy/": _route(body="class", POST=TEACHER),
+    "lms/": _route(body="class", GET=TEACHER, POST=TEACHER),
+    "lms/scores/": _route(GET=TEACHER),
     "members/<id:member>/": _route(
         "members/{member}/", "class", PATCH=TEACHER, DELETE=TEACHER | OWNER
     ),
@@ -134,6 +136,15 @@ _CLASSES = {
     "classes/join/": _route(body="class", POST=TOKEN),
     "classes/join/read/": _route(body="class", POST=ANYONE),
     "assignments/": _route(GET=TOKEN),
+    "lti/launches/": _route(body="class", POST=ANYONE),
+    "lti/launches/<id:id>/": _route("lti/launches/{launch}/", "class", GET=TEACHER, PATCH=TEACHER),
+    "lti/launches/<id:id>/link/": _route("lti/launches/{launch}/link/", "class", POST=TEACHER),
+}
+_LTI_PAGES = {
+    **{f"{name}/": _route(GET=ANYONE) for name in ("keys", "account")},
+    **{f"{name}/": _route(GET=NOBODY, POST=NOBODY) for name in ("login", "launch")},
+    "register/<slug:code>/": _route("register/guessed/", GET=NOBODY, POST=NOBODY),
+    "choose/<int:id>/": _route("choose/{launch}/", GET=ANYONE),
 }
 
 _PAGES = {
@@ -230,12 +241,16 @@ ROUTES = {
     **_under("api/v1/classes/<id:id>/", _CLASS, "api/v1/classes/{class}/"),
     **_under("api/v1/assignments/<id:id>/", _ASSIGNMENT, "api/v1/assignments/{assignment}/"),
     **_under("", _PAGES),
+    **_under("lti/", _LTI_PAGES),
     **_under("admin/", _ADMIN_SITE),
     **_model("auth/group", "group", read=ADMIN, add=ADMIN, change=ADMIN, delete=ADMIN),
     **_model(
         "accounts/learner", "learner", read=ADMIN, add=ADMIN, change=ADMIN, more=_LEARNER_PAGES
     ),
     **_model("accounts/invitation", "invitation", read=ADMIN, add=ADMIN, delete=ADMIN),
+    **_model("lti/platform", "platform", read=ADMIN, add=ADMIN, change=ADMIN, delete=ADMIN),
+    **_model("lti/registrationlink", "link", read=ADMIN, add=ADMIN, delete=ADMIN),
+    **_model("lti/toolkey", "key", read=ADMIN, add=ADMIN, delete=ADMIN),
     **_model("quizzes/answer", "answer", read=SUPPORT),
     **_model(
         "feedback/report",

@@ -17,7 +17,7 @@ from feedback.triage import handle_report
 from quizzes.models import Edit
 from quizzes.regrading.services import request_count
 from quizzes.regrading.tasks import advance_regrades
-from tests.classes.scene import ClassScene
+from tests.classes.lti.scene import LmsScene
 from tests.config.operations.routes import ADMIN, GROUPS, NOBODY, OWNER, STAFF, SUPPORT, TEACHER
 from tests.support.client import Api, answer_body, point_at
 from tests.support.content import FOUR_POINTS, lesson, question
@@ -40,7 +40,7 @@ class Scene:
         self.owner = make_account("owner")
         self.api = Api(issue_token(self.owner, "the-owners-phone"))
         self._publish(publish, key="the-first-key")
-        self.school = ClassScene(make_account("teacher"), self.owner, ["why", "word"])
+        self.school = LmsScene(make_account("teacher"), self.owner, ["why", "word"])
         self.school.decide()
         self._study()
         self.invitation, _ = invite("invited@example.com", Group.objects.get(name="author"))
@@ -118,6 +118,7 @@ class Scene:
             self.owner.password.rpartition("$")[2]: NOBODY,
             self.owner.tokens.get().digest: NOBODY,
             self.api.token: NOBODY,
+            self.school.key.private_key.splitlines()[2]: NOBODY,
         }
 
     def list_ids(self):
@@ -144,6 +145,10 @@ class Scene:
             "class": self.school.classroom.pk,
             "assignment": self.school.assignment.pk,
             "member": self.school.student.pk,
+            "launch": self.school.launch.pk,
+            "platform": self.school.platform.pk,
+            "link": self.school.link.pk,
+            "key": self.school.key.pk,
         }
 
     def list_bodies(self):

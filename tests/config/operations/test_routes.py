@@ -145,7 +145,9 @@ def test_a_visitor_reaches_and_sees_what_is_theirs_and_nothing_else(scene, name)
                 faults.append(f"{case}, but should be refused")
             elif writes and list_all_rows() != rows:
                 faults.append(f"{case}, but stored something")
-            is_teaching = name == "teacher" and re.match("/api/v1/(class|assign)", route.address)
+            is_teaching = name == "teacher" and re.match(
+                "/api/v1/(class|assign|lti)", route.address
+            )
             if (
                 writes
                 and name != "owner"
