@@ -56,12 +56,20 @@ def override(
 ) -> None:
     """Set the score of one question, or of the whole. None goes back to what was earned."""
     _lock_student(assignment, student)
-    _check_changes(Override.objects.filter(member=student, assignment=assignment).count())
-    standing = find_standing(student, assignment, question_id) if question_id else None
+    assigned = (
+        find_standing(student, assignment, question_id).score.assigned if question_id else None
+    )
+    earlier = Override.objects.filter(member=student, assignment=assignment)
+    if earlier.filter(assigned=assigned).order_by("pk").values_list("score", "reason").last() == (
+        score,
+        reason,
+    ):
+        return
+    _check_changes(earlier.count())
     Override.objects.create(
         member=student,
         assignment=assignment,
-        assigned=standing.score.assigned if standing else None,
+        assigned=assigned,
         score=score,
         reason=reason,
         teacher_id=teacher.learner_id,
@@ -97,6 +105,11 @@ def mark_explanation(
         message = "Only an explanation is marked by hand. Override this question's score instead."
         raise Refusal("invalid", message, field="answer")
     answer = found.answer
+    if found.marked_by_hand_at and (answer.marks.latest("pk").score, found.comment) == (
+        score,
+        comment,
+    ):
+        return
     _check_changes(answer.marks.count())
     variant = load_variants([answer.variant.name])[answer.variant.name]
     Mark.objects.create(answer=answer, **vars(build_mark(variant, mark_by_hand(score))))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from http import HTTPStatus
 from typing import TypedDict, Unpack
+from uuid import UUID
 
 from django.db import transaction
 
@@ -34,15 +35,20 @@ def create_assignment(
     classroom: Classroom,
     lessons: Sequence[str] = (),
     questions: Sequence[QuestionName] = (),
+    request_id: UUID | None = None,
     **settings: Unpack[Settings],
 ) -> Assignment:
     """A lesson stands for the questions that it has now. Those added to it later aren't set."""
-    assignment = Assignment(classroom=classroom, lessons=list(dict.fromkeys(lessons)), **settings)
+    assignment = Assignment(
+        classroom=classroom, lessons=list(dict.fromkeys(lessons)), request_id=request_id, **settings
+    )
     _check_times(assignment)
     chosen = choose_questions(classroom.course, lessons, questions)
     check_size(len(chosen))
     with transaction.atomic():
         lock_class(classroom)
+        if request_id and (earlier := classroom.assignments.filter(request_id=request_id).first()):
+            return earlier
         check_not_archived(classroom)
         if classroom.assignments.count() >= MOST_ASSIGNMENTS:
             message = f"A class can have at most {MOST_ASSIGNMENTS} assignments."

@@ -98,10 +98,10 @@ class _Memory:
     recall_then: float | None
 
 
-def brief(classroom: Classroom, days: int, assignment: Assignment | None = None) -> Briefing:
-    """Without an assignment, cover those that are open and weren't due over two weeks ago."""
+def brief(classroom: Classroom, days: int, only: int | None = None) -> Briefing:
+    """Cover one assignment by its id, or those that are open and weren't due over two weeks ago."""
     now = timezone.now()
-    assignments = [assignment] if assignment else _list_current(classroom, now)
+    assignments = list_assignments(classroom, only) if only else _list_current(classroom, now)
     students = list(select_students(classroom).order_by("name", "pk"))
     learner_ids = [student.learner_id for student in students]
     scores = find_scores([student.pk for student in students], assignments)
@@ -142,7 +142,7 @@ def brief(classroom: Classroom, days: int, assignment: Assignment | None = None)
             if _is_stuck(item)
         ],
         mistakes=_list_mistakes(
-            classroom, learner_ids, question_ids, None if assignment else now - RECENT
+            classroom, learner_ids, question_ids, None if only else now - RECENT
         ),
         forgetting=_list_fading(list(lessons.values()), memories),
     )

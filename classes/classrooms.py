@@ -2,6 +2,7 @@
 
 import secrets
 from http import HTTPStatus
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
@@ -15,10 +16,19 @@ _CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 _CODE_LENGTH = 8
 
 
-def create_class(course: Course, title: str, time_zone: str, *, joinable: bool = True) -> Classroom:
+def create_class(
+    course: Course,
+    title: str,
+    time_zone: str,
+    *,
+    joinable: bool = True,
+    request_id: UUID | None = None,
+) -> Classroom:
     """Make a class with nobody in it. Add its first teacher in the same transaction."""
     code = _draw_join_code() if joinable else None
-    return Classroom.objects.create(course=course, title=title, time_zone=time_zone, join_code=code)
+    return Classroom.objects.create(
+        course=course, title=title, time_zone=time_zone, join_code=code, request_id=request_id
+    )
 
 
 def lock_class(classroom: Classroom) -> None:

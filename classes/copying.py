@@ -1,6 +1,7 @@
 """Copies a class's assignments to another term."""
 
 from datetime import UTC, datetime, timedelta
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
@@ -8,26 +9,30 @@ from django.db import transaction
 from classes.assignments import create_assignment
 from classes.choosing import can_be_set, select_live_questions
 from classes.classrooms import create_class
+from classes.joining import find_made_earlier
 from classes.members import add_member
 from classes.models import Assignment, Classroom, Member, Role
 from classes.scores import list_assigned
 
 
 @transaction.atomic
-def copy_class(teacher: Member, title: str, days: int) -> tuple[Member, list[Assignment]]:
+def copy_class(
+    teacher: Member, title: str, days: int, request_id: UUID | None = None
+) -> tuple[Member, list[Assignment]]:
     """Return the teacher's place in a new class, and the assignments that couldn't be copied.
 
     The copy has no other members, no marks, and a new join code.
     """
     old = teacher.classroom
-    new = create_class(old.course, title, old.time_zone)
+    assignments = list(old.assignments.order_by("pk"))
+    left_out = [assignment for assignment in assignments if not _list_settable(assignment)]
+    if earlier := find_made_earlier(teacher.learner, request_id):
+        return earlier, left_out
+    new = create_class(old.course, title, old.time_zone, request_id=request_id)
     place = add_member(new, teacher.learner, Role.TEACHER, teacher.name)
-    left_out = []
-    for assignment in old.assignments.order_by("pk"):
-        if _list_settable(assignment):
+    for assignment in assignments:
+        if assignment not in left_out:
             copy_assignment(assignment, new, days)
-        else:
-            left_out.append(assignment)
     return place, left_out
 
 

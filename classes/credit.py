@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
-from uuid import UUID
 
 # Two thirds of 0.3 should read 0.2, and not 0.19999999999999998.
 _DECIMALS = 10
@@ -14,7 +13,8 @@ class PastTry(NamedTuple):
     """An answer as the server saw it, with its current mark."""
 
     received_at: datetime
-    answer_id: UUID
+    # Of its `Try`. Reading the answer's UUID would be a large share of a gradebook's time.
+    id: int
     score: float
     correct: bool
     hints_used: int

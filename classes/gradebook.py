@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from django.utils import timezone
 
@@ -10,6 +11,7 @@ from classes.credit import average
 from classes.members import add_sort_name, select_students
 from classes.models import Assignment, Classroom, Member
 from classes.scores import Score, find_scores
+from common.refusal import Refusal
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,13 @@ class GradebookRow:
         return average(past) if past else None
 
 
-def list_assignments(classroom: Classroom) -> list[Assignment]:
-    return list(classroom.assignments.order_by("due_at", "pk"))
+def list_assignments(classroom: Classroom, only: int | None = None) -> list[Assignment]:
+    assignments = classroom.assignments.order_by("due_at", "pk")
+    found = list(assignments.filter(pk=only) if only else assignments)
+    if only and not found:
+        message = "This class has no assignment with this id."
+        raise Refusal("not_found", message, field="assignment", status=HTTPStatus.NOT_FOUND)
+    return found
 
 
 def list_rows(students: Sequence[Member], assignments: Sequence[Assignment]) -> list[GradebookRow]:

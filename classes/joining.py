@@ -3,6 +3,7 @@
 import re
 from http import HTTPStatus
 from unicodedata import normalize
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
@@ -10,8 +11,9 @@ from django.db import transaction
 from accounts.emails import normalize_email
 from accounts.limits import HOUR, MINUTE, Rate, count, count_shared, refund, refund_shared
 from accounts.models import Learner
+from accounts.services import lock_learners
 from classes.classrooms import create_class, lock_class
-from classes.members import add_member, may_make_classes
+from classes.members import add_member, may_make_classes, select_teachers
 from classes.models import Classroom, Member, Role
 from common.refusal import Refusal
 from courses.models import Course
@@ -30,7 +32,12 @@ _WRONG_CODES_BY_ADDRESS = Rate("join-codes-address", 600, HOUR)
 
 
 def start_class(
-    teacher: Learner, course_code: str, title: str, time_zone: str = "", name: str = ""
+    teacher: Learner,
+    course_code: str,
+    title: str,
+    time_zone: str = "",
+    name: str = "",
+    request_id: UUID | None = None,
 ) -> Member:
     """Any invited teacher may teach any course, a restricted one too."""
     check_may_make_classes(teacher)
@@ -38,8 +45,26 @@ def start_class(
     if course is None:
         raise Refusal("invalid", "No course with lessons has this code.", field="course")
     with transaction.atomic():
-        classroom = create_class(course, title, time_zone or teacher.time_zone)
+        if earlier := find_made_earlier(teacher, request_id):
+            return earlier
+        classroom = create_class(
+            course, title, time_zone or teacher.time_zone, request_id=request_id
+        )
         return add_member(classroom, teacher, Role.TEACHER, name)
+
+
+def find_made_earlier(teacher: Learner, request_id: UUID | None) -> Member | None:
+    """Return the teacher's place in the class that this request has made, if it has.
+
+    The caller holds the transaction, and a copy of the request waits until that ends.
+    """
+    lock_learners([teacher.pk])
+    classroom = Classroom.objects.filter(request_id=request_id).first() if request_id else None
+    place = select_teachers(classroom).filter(learner=teacher).first() if classroom else None
+    if classroom and not place:
+        message = "Another request has this id. Give each a new UUID."
+        raise Refusal("id_conflict", message, field="request_id", status=HTTPStatus.CONFLICT)
+    return place
 
 
 def check_may_make_classes(learner: Learner) -> None:

@@ -13,6 +13,8 @@ from quizzes.models import Answer, Question, QuestionRevision, Variant
 NAME_LENGTH = 200
 STUDENT_NUMBER_LENGTH = 64
 
+_REQUEST_ID = "The client's own id for the request that made it, so that a retry makes no other."
+
 
 class Classroom(models.Model):
     """A class: some teachers and students, on one course. Python has taken the shorter name."""
@@ -23,6 +25,7 @@ class Classroom(models.Model):
     join_code = models.CharField(  # noqa: DJ001
         max_length=16, unique=True, null=True, help_text="With none, nobody can join by themselves."
     )
+    request_id = models.UUIDField(null=True, unique=True, help_text=_REQUEST_ID)
     seats_given = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True)
@@ -90,6 +93,7 @@ class Assignment(models.Model):
     late_credit = models.FloatField(default=0, help_text="The share that a late answer keeps.")
     late_until = models.DateTimeField(null=True, help_text="After it, a late answer keeps nothing.")
     hint_cost = models.FloatField(default=0, help_text="The share that each hint takes off.")
+    request_id = models.UUIDField(null=True, help_text=_REQUEST_ID)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -153,14 +157,14 @@ class Draws(models.Model):
 class OwnVariant(models.Model):
     """The variant that one member got of an assigned question, and the help given on it.
 
-    An edit of the question can also leave one spare. It can still be answered from an open tab.
+    A merge, or an edit of the question, can leave one spare. An open tab can still answer it.
     """
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="+")
     assigned = models.ForeignKey(AssignedQuestion, models.CASCADE, related_name="+")
     variant = models.OneToOneField(Variant, models.PROTECT, related_name="+")
     spare = models.BooleanField(
-        default=False, help_text="A merge left the member with two. The other one is shown."
+        default=False, help_text="Another of the member's is shown instead."
     )
     hints_seen = models.PositiveSmallIntegerField(default=0)
     solution_seen_at = models.DateTimeField(null=True)

@@ -66,7 +66,7 @@ class Score:
     questions: Sequence[QuestionScore]
     override: Override | None
 
-    @property
+    @cached_property
     def earned(self) -> float:
         """The mean of the questions' scores, which an override of the whole replaces."""
         return average([question.value for question in self.questions])
@@ -158,13 +158,13 @@ def _load_tries(
         own_variant__member__in=member_ids, own_variant__assigned__assignment__in=assignments
     ).values_list(
         *("pk", "own_variant__member", "own_variant__assigned", "marked_by_hand_at"),
-        *("answer__received_at", "answer", "answer__marks__score", "answer__marks__correct"),
+        *("answer__received_at", "answer__marks__score", "answer__marks__correct"),
         *("answer__hints_used", "answer__saw_solution"),
     )
     # A try has a row for each of its marks, and the last one counts.
     latest = {row[0]: row for row in rows.order_by("pk", "answer__marks")}
     tries: dict[tuple[int, int], list[PastTry]] = defaultdict(list)
-    for _, member_id, assigned_id, marked_at, at, pk, score, correct, hints, saw in latest.values():
+    for pk, member_id, assigned_id, marked_at, at, score, correct, hints, saw in latest.values():
         attempt = PastTry(at, pk, score, correct, hints, saw, marked_at is not None)
         tries[member_id, assigned_id].append(attempt)
     return tries

@@ -5,13 +5,14 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
+from django.db.models import OuterRef, Subquery
+
 from classes.marking import apply_correction
 from classes.models import Assignment, Member, Override, Try
 from classes.scores import Score, find_score
 from classes.standing import Standing, list_standings
 from courses.catalogue import LessonLink
-from quizzes.log import select_latest_mark
-from quizzes.models import Answer, Question
+from quizzes.models import Mark, Question
 from quizzes.variants import LoadedVariant, Shown, load_variants
 
 # The score still counts them all.
@@ -70,11 +71,10 @@ def describe_work(member: Member, assignment: Assignment) -> Work:
     standings = list_standings(member, score)
     held = [own.variant for standing in standings for own in standing.own_variants]
     variants = {item.id: item for item in load_variants(row.name for row in held).values()}
-    listed = [
-        item.answer_id for one in score.questions for item in one.tries[-MOST_ANSWERS_LISTED:]
-    ]
-    answers = Answer.objects.annotate(parts=select_latest_mark("parts")).in_bulk(listed)
-    comments = dict(Try.objects.filter(answer__in=listed).values_list("answer", "comment"))
+    listed = [item.id for one in score.questions for item in one.tries[-MOST_ANSWERS_LISTED:]]
+    marks = Mark.objects.filter(answer=OuterRef("answer")).order_by("-pk")
+    rows = Try.objects.select_related("answer").annotate(parts=Subquery(marks.values("parts")[:1]))
+    tries = rows.in_bulk(listed)
     lessons = _link_lessons([question.assigned.question_id for question in score.questions])
 
     def list_answers(standing: Standing) -> list[HandedIn]:
@@ -86,11 +86,11 @@ def describe_work(member: Member, assignment: Assignment) -> Work:
         }
         return [
             HandedIn(
-                id=answer.pk,
+                id=row.answer_id,
                 number=number,
-                variant=variants[answer.variant_id],
-                other_prompt_html=prompts.get(answer.variant_id),
-                response=answer.response,
+                variant=variants[row.answer.variant_id],
+                other_prompt_html=prompts.get(row.answer.variant_id),
+                response=row.answer.response,
                 received_at=attempt.received_at,
                 late=rules.is_late(attempt),
                 hints_used=attempt.hints_used,
@@ -98,12 +98,12 @@ def describe_work(member: Member, assignment: Assignment) -> Work:
                 correct=attempt.correct,
                 score=attempt.score,
                 credit=rules.find_credit(attempt, number),
-                parts=answer.parts,
+                parts=row.parts,
                 marked_by_hand=attempt.marked_by_hand,
-                comment=comments.get(answer.pk, ""),
+                comment=row.comment,
             )
             for number, attempt in enumerate(standing.score.tries, start=1)
-            if (answer := answers.get(attempt.answer_id))
+            if (row := tries.get(attempt.id))
         ]
 
     questions = [

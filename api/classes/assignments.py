@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from api.answers import RevealedSerializer
 from api.base import Serializer
-from api.classes.base import ClassTimeField, MemberView, ShareField
+from api.classes.base import ClassTimeField, MemberView, RequestIdField, ShareField
 from api.classes.scores import ScoreSerializer
 from api.classes.work import HomeworkQuestionSerializer, OverrideSerializer
 from api.fields import IdField
@@ -34,7 +34,7 @@ class QuestionNameField(serializers.Field[QuestionName, Any, Any, Any]):
         return name
 
 
-class NewAssignmentSerializer(Serializer):
+class AssignmentSettingsSerializer(Serializer):
     title = serializers.CharField(max_length=TITLE_LENGTH)
     lessons = serializers.ListField(
         child=serializers.CharField(max_length=CODE_LENGTH),
@@ -61,6 +61,10 @@ class NewAssignmentSerializer(Serializer):
     late_credit = ShareField(required=False, help_text="What a late answer keeps. 0 unless given.")
     late_until = ClassTimeField(required=False, allow_null=True)
     hint_cost = ShareField(required=False, help_text="What each hint takes off. 0 unless given.")
+
+
+class NewAssignmentSerializer(AssignmentSettingsSerializer):
+    request_id = RequestIdField()
 
 
 class AssignmentSerializer(Serializer):
@@ -191,13 +195,13 @@ class AssignmentView(MemberView):
         return Response(_write_with_warnings(member, work.score) | opened)
 
     @extend_schema(
-        request=NewAssignmentSerializer, responses=SavedAssignmentSerializer, tags=["classes"]
+        request=AssignmentSettingsSerializer, responses=SavedAssignmentSerializer, tags=["classes"]
     )
     def patch(self, request: Request, id: int) -> Response:
         """Change some settings. `lessons` and `questions`, if either is sent, replace both."""
         teacher, assignment = self.find_taught(id)
         context = {"zone": teacher.classroom.zone}
-        body = self.read_body(NewAssignmentSerializer, partial=True, context=context)
+        body = self.read_body(AssignmentSettingsSerializer, partial=True, context=context)
         assignments.change_assignment(assignment, **body)
         return _respond_saved(teacher, assignment, HTTPStatus.OK)
 

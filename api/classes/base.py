@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from rest_framework import serializers
 
 from api.base import LearnerView
+from api.fields import AnswerIdField
 from classes.members import check_teaches, find_membership
 from classes.models import Assignment, Member
 from classes.standing import find_assignment
@@ -60,6 +61,12 @@ class ClassTimeField(serializers.DateTimeField):
                 self.fail("repeated" if first < second else "skipped", zone=zone.key)
             return first
         return value.astimezone(UTC)
+
+
+class RequestIdField(AnswerIdField):
+    def __init__(self) -> None:
+        help_text = "The client's own UUID. A repeat with it makes nothing, and gets the first."
+        super().__init__(required=False, help_text=help_text)
 
 
 class ShareField(serializers.FloatField):

@@ -8,7 +8,6 @@ from api.classes.base import MemberView
 from api.classes.members import StudentSerializer
 from api.fields import IdField
 from api.questions import LessonLinkSerializer
-from classes.assignments import refuse_unknown_assignment
 from classes.briefing import REASONS, brief
 
 
@@ -74,9 +73,6 @@ class BriefingView(MemberView):
     def get(self, request: Request, id: int) -> Response:
         """Before a class meets: who hasn't started or is stuck, mistakes, and what is fading."""
         classroom = self.find_teacher(id).classroom
-        query, assignment = self.read_query(BriefingQuerySerializer), None
-        if "assignment" in query:
-            assignment = classroom.assignments.filter(pk=query["assignment"]).first()
-            if assignment is None:
-                raise refuse_unknown_assignment()
-        return Response(BriefingSerializer(brief(classroom, query["days"], assignment)).data)
+        query = self.read_query(BriefingQuerySerializer)
+        briefing = brief(classroom, query["days"], query.get("assignment"))
+        return Response(BriefingSerializer(briefing).data)

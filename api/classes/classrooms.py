@@ -7,13 +7,13 @@ from rest_framework.response import Response
 
 from accounts.addresses import find_client_address
 from api.base import OpenView, Serializer
-from api.classes.base import MemberView
+from api.classes.base import MemberView, RequestIdField
 from api.fields import TimeZoneField
 from api.paging import PageQuerySerializer, page_of, respond_with_all, respond_with_page
 from classes import classrooms, joining
 from classes.agenda import describe_classes, list_teachers_names
 from classes.copying import copy_class
-from classes.members import select_members
+from classes.members import may_make_classes, select_members
 from classes.models import NAME_LENGTH, STUDENT_NUMBER_LENGTH, Member, Role
 from courses.models import CODE_LENGTH, TITLE_LENGTH
 
@@ -39,6 +39,12 @@ class ClassSerializer(Serializer):
         return joining.WHAT_TEACHERS_SEE
 
 
+class ClassPageSerializer(Serializer):
+    results = ClassSerializer(many=True)
+    next = serializers.URLField(allow_null=True)
+    may_make_classes = serializers.BooleanField()
+
+
 class NewClassSerializer(Serializer):
     title = serializers.CharField(max_length=TITLE_LENGTH)
     course = serializers.CharField(max_length=CODE_LENGTH, help_text="Its code.")
@@ -46,6 +52,7 @@ class NewClassSerializer(Serializer):
     name = serializers.CharField(
         max_length=NAME_LENGTH, required=False, allow_blank=True, help_text="The teacher's own."
     )
+    request_id = RequestIdField()
 
 
 class ClassChangeSerializer(Serializer):
@@ -59,6 +66,7 @@ class CopySerializer(Serializer):
     days = serializers.IntegerField(
         min_value=-3660, max_value=3660, help_text="How far each date moves. Times of day stay."
     )
+    request_id = RequestIdField()
 
 
 class CopiedClassSerializer(ClassSerializer):
@@ -99,12 +107,14 @@ class ClassListView(MemberView):
     @extend_schema(
         operation_id="classes_list",
         parameters=[PageQuerySerializer],
-        responses=page_of(ClassSerializer),
+        responses=ClassPageSerializer,
     )
     def get(self, request: Request) -> Response:
         """The classes that the learner teaches or is a student of, newest first."""
         places = select_members().filter(learner=self.learner).select_related("classroom__course")
-        return respond_with_page(request, ClassSerializer, places, "-joined_at", describe_classes)
+        page = respond_with_page(request, ClassSerializer, places, "-joined_at", describe_classes)
+        page.data["may_make_classes"] = may_make_classes(self.learner)
+        return page
 
     @extend_schema(request=NewClassSerializer, responses={201: ClassSerializer})
     def post(self, request: Request) -> Response:

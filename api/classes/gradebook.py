@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from api.base import Serializer
 from api.classes.base import MemberView
 from api.classes.scores import ScoreSerializer
+from api.fields import IdField
 from api.paging import PageQuerySerializer, page_of, respond_with_page
 from api.writing import write
 from classes.gradebook import GradebookRow, list_assignments, list_rows, write_gradebook
@@ -35,13 +36,18 @@ class GradebookRowSerializer(Serializer):
         return {str(score.assignment.pk): write(ScoreSerializer, score) for score in row.scores}
 
 
+class GradebookQuerySerializer(PageQuerySerializer):
+    assignment = IdField(required=False, help_text="Only this one.")
+
+
 class GradebookView(MemberView):
-    @extend_schema(parameters=[PageQuerySerializer], responses=page_of(GradebookRowSerializer))
+    @extend_schema(parameters=[GradebookQuerySerializer], responses=page_of(GradebookRowSerializer))
     def get(self, request: Request, id: int) -> Response:
         """Each student's score in each assignment, by name."""
         classroom = self.find_teacher(id).classroom
         students = add_sort_name(select_students(classroom))
-        rows = partial(list_rows, assignments=list_assignments(classroom))
+        only = self.read_query(GradebookQuerySerializer).get("assignment")
+        rows = partial(list_rows, assignments=list_assignments(classroom, only))
         return respond_with_page(request, GradebookRowSerializer, students, "sort_name", rows)
 
 

@@ -10,6 +10,7 @@ class ScoreSerializer(Serializer):
     score = serializers.FloatField(source="value", help_text="From 0 to 1.")
     state = serializers.ChoiceField([state.value for state in State])
     due_at = serializers.DateTimeField(source="rules.due_at", help_text="With any extension.")
+    late_until = serializers.DateTimeField(source="rules.late_until", allow_null=True)
     extended = serializers.BooleanField(source="is_extended")
     late = serializers.BooleanField(source="is_late", help_text="Some answer came after `due_at`.")
     overridden = serializers.BooleanField(source="is_overridden")

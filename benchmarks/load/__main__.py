@@ -144,7 +144,7 @@ def _measure_gradebook(build: BuildRigs, options: argparse.Namespace) -> None:
         found = rig.measure_class(students, assignments)
         _say(f"  {students} students by {assignments} assignments, {found['answers']:,} answers")
         for call, (statements, seconds) in found["calls"].items():
-            _say(f"    {call:40}{statements:4} statements {seconds:6.2f} s")
+            _say(f"    {call:40}{statements:4} statements {seconds:6.2f} s of CPU")
 
 
 def _say(line: str) -> None:

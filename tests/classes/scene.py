@@ -61,17 +61,19 @@ class ClassScene:
         setting = (
             {"title": "Week 2", "lessons": ["T.2"], "questions": [self.question]} | times | rules
         )
+        once = {"request_id": str(uuid.uuid4())}
         person = {"name": "A name", "student_number": "1"}
         one, student = "classes/{id}/", "POST assignments/{id}/students/{member}/"
         return {
-            "POST classes/": {"title": "New", "course": "T", "time_zone": "UTC", "name": "Dr"},
+            "POST classes/": {"title": "New", "course": "T", "time_zone": "UTC", "name": "Dr"}
+            | once,
             "POST classes/join/": {"code": self.classroom.join_code, **person},
             "POST classes/join/read/": {"code": self.classroom.join_code},
             f"PATCH {one}": {"title": "New", "time_zone": "UTC", "archived": False},
-            f"POST {one}copy/": {"title": "Next term", "days": 7},
+            f"POST {one}copy/": {"title": "Next term", "days": 7} | once,
             f"PATCH {one}members/{{member}}/": person,
             f"POST {one}teachers/": {"email": self.teacher.learner.email, "name": "Dr"},
-            f"POST {one}assignments/": setting,
+            f"POST {one}assignments/": setting | once,
             "PATCH assignments/{id}/": setting,
             "POST assignments/{id}/reveal/": {
                 "question": self.question,

@@ -132,7 +132,8 @@ def test_overrides_stay_on_record_and_an_explanation_is_marked_by_hand(school, s
     homework.decide(student, "override", 400, score=1, reason=" ")
     homework.decide(student, "override", score=1, reason="A typo", question=asked["seven"]["id"])
     assert homework.score(student) == 0.9
-    homework.decide(student, "override", score=0, reason="Copied")
+    for _ in range(2):
+        homework.decide(student, "override", score=0, reason="Copied")
     assert homework.row(student).items() >= {"score": 0, "overridden": True}.items()
     homework.decide(student, "override", score=None, reason="Cleared on appeal")
     assert homework.score(student) == 0.9

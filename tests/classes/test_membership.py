@@ -1,5 +1,7 @@
 """Making, joining, leaving and copying classes, and what accounts do to them."""
 
+import uuid
+
 import pytest
 
 from accounts.models import Learner
@@ -45,6 +47,20 @@ def test_an_old_code_stops_working_and_guessing_is_limited(school, learner, sett
     assert statuses == [404] * 10 + [429]
     school.code = new
     school.enrol()
+
+
+def test_a_request_that_is_sent_twice_makes_one_class_copy_or_assignment(school):
+    setting = {"title": "Week 1", "lessons": ["T.1"], "due_at": "2030-04-01T09:00"}
+    for path, body in {
+        f"{school.path}assignments/": setting,
+        f"{school.path}copy/": {"title": "Next", "days": 7},
+        "classes/": {"title": "New", "course": "T"},
+    }.items():
+        sent = body | {"request_id": str(uuid.uuid4())}
+        assert school.teacher.post(path, sent, 201) == school.teacher.post(path, sent, 201)
+    make_teacher().post("classes/", sent, 409)
+    listed = school.teacher.get("classes/")
+    assert (len(listed["results"]), listed["may_make_classes"]) == (3, True)
 
 
 def test_removal_hides_a_student_and_rejoining_resets_nothing(school, student):

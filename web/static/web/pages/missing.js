@@ -6,9 +6,13 @@ import { fetchOwnPage } from "../lesson/asking.js";
 import { openLesson } from "../lesson/open.js";
 
 startPage(async () => {
-  const page = location.pathname.startsWith("/lessons/") && (await fetchOwnPage());
+  if (!location.pathname.startsWith("/lessons/")) return;
+  const notice = find("#page-missing");
+  notice.hidden = true;
+  const page = await fetchOwnPage();
+  notice.hidden = false;
   if (!page) return;
   document.title = page.title;
-  find("#page-missing").replaceWith(find("#page-lesson", page));
+  notice.replaceWith(find("#page-lesson", page));
   await openLesson()();
 });

@@ -98,12 +98,12 @@ def _answer(assigned: AssignedQuestion, members: list[Member], rng: random.Rando
 
 
 def _measure(client: Client, path: str) -> tuple[int, float]:
-    """Return the statements and the median seconds of a call, once caches are warm."""
+    """Return the statements and the median processor time of a call, once caches are warm."""
     assert client.get(path).status_code == 200
     seconds = []
     for _ in range(_ROUNDS):
-        began = time.perf_counter()
+        began = time.process_time()
         with CaptureQueriesContext(connection) as queries:
             assert client.get(path).status_code == 200
-        seconds.append(time.perf_counter() - began)
+        seconds.append(time.process_time() - began)
     return len(queries), statistics.median(seconds)
