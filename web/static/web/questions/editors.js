@@ -59,6 +59,25 @@ function toText(value, separator) {
   return value.map((item) => toText(item, "; ")).join(separator);
 }
 
+/**
+ * Return the ways to cut plainly laid out text into rows and cells. The server reads the cells.
+ * @type {(text: string) => string[][][]}
+ */
+function splitIntoCells(text) {
+  const inner = text.replace(/^\[\s*\[(.*)\]\s*\]$/s, "$1").replace(/^\[([^[\]]*)\]$/, "$1");
+  const lines = inner.replace(/\]\s*,?\s*\[/g, "\n");
+  if (/[[\]&=]/.test(lines)) return [];
+  const rows = lines.split(lines.includes("\n") ? "\n" : ";");
+  return [/[;\t]/, /,\s+/, /\s+/, ","].map((separator) =>
+    rows.map((row) =>
+      row
+        .trim()
+        .split(separator)
+        .map((cell) => cell.trim()),
+    ),
+  );
+}
+
 /** @type {(tag: "input" | "textarea", part: Part, ids: Ids) => Editor} */
 function drawText(tag, part, { id, describedBy }) {
   const input = drawInput(tag, { id, name: part.name, "aria-describedby": describedBy });
@@ -132,19 +151,27 @@ function drawSwitch(grid, text) {
   /** @type {Editor} */
   let current = grid;
   let isLocked = false;
-  // What the grid held when it last filled the text in.
-  let copied = "";
-  const toggle = button(".plain", "", () => {
-    if (current === grid) copyGrid();
-    change(current === grid ? text : grid);
-  });
-  const element = el("div.matrix-editor", grid.element, text.element, toggle);
+  // Only what is showing is kept as a draft, so a switch takes everything along, or doesn't happen.
+  const toggle = button(".plain", "", () => (current === grid ? moveToText() : moveToGrid()));
+  const note = el("p.note", { role: "status" });
+  const element = el("div.matrix-editor", grid.element, text.element, toggle, note);
+  element.addEventListener("input", () => note.replaceChildren());
 
-  function copyGrid() {
+  function moveToText() {
     const isBlank = grid.listInputs().every((cell) => !cell.value.trim());
-    const now = isBlank ? "" : toText(grid.read(), "\n");
-    if (now && now !== copied) text.write(now);
-    copied = now;
+    text.write(isBlank ? "" : grid.read());
+    change(text);
+  }
+
+  function moveToGrid() {
+    const typed = String(text.read()).trim();
+    const cells = typed ? splitIntoCells(typed).find(grid.fits) : [];
+    if (cells) {
+      grid.write(cells);
+      change(grid);
+    } else {
+      note.textContent = "This text doesn't fit the grid. Send it as it is, or clear it first.";
+    }
   }
 
   /** @param {Editor} editor */
