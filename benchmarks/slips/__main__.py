@@ -1,6 +1,6 @@
 """How many textbook slips get a name, and how often a random wrong value does.
 
-Run it as `python -m benchmarks.slips [held_out | development] [--list]`.
+Run it as `python -m benchmarks.slips [unseen | second | development] [--list]`.
 """
 
 import argparse
@@ -9,7 +9,9 @@ from collections import Counter
 from benchmarks.slips.measuring import Outcome, classify, load, try_random_values, try_slips
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("slips", nargs="?", choices=["held_out", "development"], default="held_out")
+parser.add_argument(
+    "slips", nargs="?", choices=["unseen", "second", "development"], default="unseen"
+)
 parser.add_argument("--list", action="store_true", help="print what each slip is called")
 parser.add_argument("--tries", type=int, default=100, help="random values for each step")
 options = parser.parse_args()

@@ -1,4 +1,4 @@
-# Model-labelled textbook slips that the rules are developed on. held_out.yaml has the format.
+# Model-labelled textbook slips that the rules are developed on. second.yaml has the format.
 
 one-sample t:
   given: {n: 25, xbar: 52.4, s: 6.2, mu: 50}

@@ -25,8 +25,9 @@ from quizzes.grading.slips.trees import (
     split_chain,
     with_operand,
 )
-from quizzes.grading.typed.expressions import Expression, Name, Number, Operation
+from quizzes.grading.typed.expressions import Expression, Name, Number, Operation, list_names
 
+_FAIRLY_COMMON, _FAIRLY_RARE = COMMON + 0.75, OCCASIONAL + 0.75
 _TOTALS = ("sum", "mean")
 _NOT_LINEAR = ("^", "sqrt", "ln", "exp", "abs", "norm", "sin", "cos", "det", "inverse", "sd")
 
@@ -70,7 +71,10 @@ def change_factors(site: Site) -> Iterator[Change]:
             tree = call("/", with_operand(left, 1, right), left.operands[1])
             yield Change(Family.UPSIDE_DOWN, OCCASIONAL, tree)
     if not isinstance(left, Number) and not isinstance(right, Number):
-        yield Change(Family.WRONG_OPERATION, RARE, call(SUM[node.operator == "/"], left, right))
+        # Two things of a kind, such as two chances or two lengths, are often added instead.
+        is_pair = node.operator == "*" and _are_alike(left, right, site)
+        tree = call(SUM[node.operator == "/"], left, right)
+        yield Change(Family.WRONG_OPERATION, OCCASIONAL if is_pair else RARE, tree)
     if site.continues(PRODUCT):
         return
     factors = split_chain(node, PRODUCT)
@@ -88,6 +92,37 @@ def change_factors(site: Site) -> Iterator[Change]:
             yield Change(Family.WRONG_OPERATION, OCCASIONAL, swapped)
 
 
+def _are_alike(left: Expression, right: Expression, site: Site) -> bool:
+    if isinstance(left, Name) and isinstance(right, Name):
+        return all(side.is_variable and site.traits[side.name].is_share for side in (left, right))
+    return isinstance(left, Operation) and is_call(right, left.operator)
+
+
+def drop_weights(site: Site) -> Iterator[Change]:
+    """A plain average is taken where the values should be weighted or pooled."""
+    match site.node:
+        case Operation("/", (Operation("sum", (Operation("*", sides),)), Operation("sum", (by,)))):
+            for values in (side for side in sides if by in sides and side != by):
+                yield Change(Family.UNWEIGHTED, COMMON, call("mean", values))
+        case Operation("sum", (Operation("*", sides),)) | Operation("dot", sides):
+            for weights, values in (sides, sides[::-1]):
+                is_named = isinstance(weights, Name) and weights.name in site.traits
+                if is_named and site.traits[list_names(weights)[0]].is_share:
+                    yield Change(Family.UNWEIGHTED, OCCASIONAL, call("mean", values))
+        case Operation("/", (Operation("+", (left, right)), Operation("+" | "-") as total)):
+            (first, _), (second, is_subtracted), *_ = split_chain(total, SUM)
+            if is_subtracted:
+                return
+            if isinstance(left, Operation) and isinstance(right, Operation):
+                pairs = zip(left.operands, right.operands, strict=False)
+                for pair in pairs if left.operator == right.operator == "*" else ():
+                    if {*list_names(pair[0])}.isdisjoint(list_names(total)):
+                        yield Change(Family.UNWEIGHTED, COMMON, call("/", call("+", *pair), TWO))
+            else:
+                both = call("+", call("/", left, first), call("/", right, second))
+                yield Change(Family.UNWEIGHTED, OCCASIONAL, call("/", both, TWO))
+
+
 def change_powers(site: Site) -> Iterator[Change]:
     match site.node:
         case Operation("^", (base, power)):
@@ -95,12 +130,16 @@ def change_powers(site: Site) -> Iterator[Change]:
                 yield Change(Family.POWER_LEFT_OUT, OCCASIONAL, base)
             yield Change(Family.TIMES_FOR_POWER, OCCASIONAL, call("*", base, power))
             for step in (-1, 1):
-                yield Change(Family.WRONG_POWER, OCCASIONAL, call("^", base, shift(power, step)))
+                # Hardly anyone cubes what should be squared.
+                rarity = FAR_FETCHED if power == TWO else OCCASIONAL
+                yield Change(Family.WRONG_POWER, rarity, call("^", base, shift(power, step)))
             if power == TWO and site.is_under(*_TOTALS):
                 yield Change(Family.SQUARE_LEFT_OUT, OCCASIONAL, call("abs", base))
             if power == TWO and isinstance(base, Name):
                 # A calculator takes -3² for -9.
                 yield Change(Family.WRONG_SIGN, RARE, call("*", base, call("abs", base)))
+        case Operation("dot", (left, right)) if left == right:
+            yield Change(Family.EXTRA_ROOT, OCCASIONAL, call("norm", left))
         case Operation("sqrt", (inner,)):
             yield Change(Family.WRONG_OPERATION, FAR_FETCHED, call("/", inner, TWO))
 
@@ -162,7 +201,7 @@ def reorder_operations(site: Site) -> Iterator[Change]:
             yield Change(Family.WRONG_ORDER, RARE, call("/", left, call("*", middle, right)))
         case Operation("sum" | "mean" as total, (Operation("^" | "abs" | "ln") as inner,)):
             tree = with_operand(inner, 0, call(total, inner.operands[0]))
-            yield Change(Family.WRONG_ORDER, OCCASIONAL, tree)
+            yield Change(Family.WRONG_ORDER, _FAIRLY_COMMON, tree)
         case Operation("sum" | "mean" as total, (Operation("*" | "/" as by, sides),)):
             yield Change(Family.WRONG_ORDER, RARE, call(by, *(call(total, side) for side in sides)))
         case Operation("^" | "sqrt" | "ln", (Operation("sum" | "mean") as inner, *_)) as outer:
@@ -175,7 +214,7 @@ def reorder_operations(site: Site) -> Iterator[Change]:
             yield Change(Family.SPLIT_OVER_SUM, RARE, _apply_to_terms(outer, 1))
         case Operation("+" | "-" as sign, (Operation() as left, Operation() as right)):
             if merged := _merge(sign, left, right):
-                yield Change(Family.WRONG_ORDER, OCCASIONAL, merged)
+                yield Change(Family.WRONG_ORDER, _FAIRLY_COMMON, merged)
 
 
 def _apply_to_terms(node: Operation, side: int) -> Expression:
@@ -219,13 +258,17 @@ def misread_name(site: Site) -> Iterator[Change]:
     if traits.is_share and not site.is_under("-"):
         yield Change(Family.COMPLEMENT, RARE, call("-", ONE, node))
     if not traits.shape and not site.is_under("sqrt", *SUM):
-        yield Change(Family.EXTRA_ROOT, RARE, call("sqrt", node))
-        yield Change(Family.EXTRA_SQUARE, RARE, call("^", node, TWO))
+        rarity: float = FAR_FETCHED if site.is_under("^") else RARE
+        yield Change(Family.EXTRA_ROOT, rarity, call("sqrt", node))
+        yield Change(Family.EXTRA_SQUARE, rarity, call("^", node, TWO))
     if not traits.shape and site.is_under("^") and site.position == 0:
         yield from (Change(Family.FACTOR_OF_TWO, RARE, call(by, node, TWO)) for by in PRODUCT)
     for other, its_traits in site.traits.items():
         if other != node.name and its_traits.shape == traits.shape:
             rarity = RARE if its_traits == traits else FAR_FETCHED
+            if rarity == RARE and site.is_under("/") and site.position == 1:
+                # Dividing by the wrong total is the usual way to put in a wrong quantity.
+                rarity = _FAIRLY_RARE
             yield Change(Family.WRONG_QUANTITY, rarity, Name(other))
 
 

@@ -129,6 +129,11 @@ class Family(StrEnum):
         "Mixing up a total and a mean",
         "Check whether you need a total or a mean.",
     )
+    UNWEIGHTED = (
+        "unweighted",
+        "Taking a plain average for a weighted one",
+        "That counts each value equally, but they have different weights.",
+    )
     PRODUCT_BY_ENTRY = (
         "product_by_entry",
         "Working on a matrix entry by entry",

@@ -30,6 +30,7 @@ _RULES = (
     arithmetic_rules.miscount,
     arithmetic_rules.change_terms,
     arithmetic_rules.change_factors,
+    arithmetic_rules.drop_weights,
     arithmetic_rules.change_powers,
     arithmetic_rules.drop_brackets,
     arithmetic_rules.reorder_operations,

@@ -220,3 +220,18 @@ def test_most_textbook_slips_get_a_name_and_few_random_values_do():
 def test_the_manual_lists_every_code():
     manual = (Path(__file__).parents[4] / "docs" / "slips.md").read_text()
     assert [family for family in Family if f"`{family}`" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("sum(w * x) / sum(w)", "mean(x)"),
+        ("(m * a + n * b) / (m + n)", "(a + b) / 2"),
+        ("(a + b) / (m + n)", "(a / m + b / n) / 2"),
+    ],
+)
+def test_a_plain_average_for_a_weighted_one_is_named(right, wrong):
+    given = {"w": [1, 2, 7], "x": [3.1, 4.4, 9.8], "a": 4.17, "b": 9.6, "m": 31, "n": 12}
+    settings = WithSteps.model_validate({"given": given, "steps": {"y": right}})
+    typed = f"{float(settings.draw.evaluate(settings.plan.read(wrong))):.4f}"
+    assert measuring.mark(SlipFinder(settings.draw), "y", typed).mistake == "unweighted"

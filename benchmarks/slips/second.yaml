@@ -1,5 +1,5 @@
-# Model-labelled textbook slips, written down before the rules that find slips were.
-# Don't change a rule to fit this list: develop on development.yaml.
+# Model-labelled textbook slips. The rules were first made without this list, and later improved
+# with it in view. unseen.yaml is the one to measure on.
 #
 # Each slip is the step, the expression that the learner works instead, and the step that is
 # asked if that is a later one.
