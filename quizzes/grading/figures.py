@@ -49,8 +49,10 @@ def write_exact(value: Fraction) -> str:
 
 def write_plain(value: Fraction) -> str:
     """Return the exact value as a decimal if it has a finite one, and else as a fraction."""
+    if value.denominator == 1 and abs(value.numerator) < 10**20:
+        return str(value.numerator)
     decimal = to_decimal(value, 40)
-    return write_decimal(decimal) if Fraction(decimal) == value else write_exact(value)
+    return write_decimal(decimal) if decimal == value else write_exact(value)
 
 
 def write_typeable(value: Fraction) -> str:

@@ -128,8 +128,8 @@ def describe_box(
     return FormattedPart(name, label, VALUE_INPUTS[len(shape)], advice, format=box)
 
 
-def check_askable(key: Value) -> None:
-    if len(list_entries(key)) > MAX_ENTRIES_ASKED:
+def check_askable(entries: int) -> None:
+    if entries > MAX_ENTRIES_ASKED:
         raise ValueError(f"at most {MAX_ENTRIES_ASKED} entries can be asked for in one answer.")
 
 

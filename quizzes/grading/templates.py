@@ -91,6 +91,8 @@ def fill_html(template: str, draw: Draw, *, typesets: bool = True) -> str:
 
 def find_same_texts(templates: Sequence[str], draw: Draw) -> tuple[int, int] | None:
     """Return the places of two texts that read the same once a value is filled in."""
+    if not any("{{" in template for template in templates):
+        return None
     seen: dict[str, int] = {}
     for at, template in enumerate(templates):
         earlier = seen.setdefault("".join(fill_html(template, draw, typesets=False).split()), at)

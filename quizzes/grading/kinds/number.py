@@ -32,6 +32,8 @@ from quizzes.grading.responses import CheckedResponse, Response, ResponseModel
 from quizzes.grading.results import AskAgain, Marking
 from quizzes.grading.roles import KEY, WORDING
 from quizzes.grading.slips.settings import ForeseenSlip, SlipsOff, check_slip_settings
+from quizzes.grading.steps.errors import StepFailed
+from quizzes.grading.steps.evaluation import Calculation
 from quizzes.grading.steps.filling import fill_plain
 from quizzes.grading.steps.marking import StepMarker
 from quizzes.grading.steps.plan import Draw
@@ -110,8 +112,13 @@ class NumberKind(Precision, WithOthers):
         return self
 
     def check_draw(self, draw: Draw) -> None:
+        if draw.quick and not self.others and self._calculation:
+            # Of a pool's many draws, it is enough to know that each has a key.
+            with suppress(StepFailed):
+                check_askable(draw.count_entries(self._calculation))
+                return
         key = self.work_out(self.answer, draw, "answer")
-        check_askable(key)
+        check_askable(len(list_entries(key)))
         exact = list(map(Reading, list_entries(key)))
         for other in self.others:
             if other.answer != "*":
@@ -222,6 +229,10 @@ class NumberKind(Precision, WithOthers):
     @cached_property
     def _step(self) -> StepSettings | None:
         return self.steps.get(self.answer.strip()) if isinstance(self.answer, str) else None
+
+    @cached_property
+    def _calculation(self) -> Calculation | None:
+        return self.read_expression(self.answer, "answer")
 
     @cached_property
     def _key(self) -> Value:

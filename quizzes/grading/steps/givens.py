@@ -110,6 +110,8 @@ class Given(Settings):
 
     def take(self, number: int) -> Value:
         """Return one of those values, by its number from 0."""
+        if not self._outer_shape:
+            return self._take_option(number)
         entries = []
         for _ in range(math.prod(self._outer_shape)):
             number, option = divmod(number, self._options)
@@ -120,7 +122,15 @@ class Given(Settings):
     def _take_option(self, option: int) -> Value:
         if self.low is None:
             return self._listed[option]
-        return self.low + option * (self.by or Fraction(1))
+        start, stride, denominator = self._grid
+        return Fraction(start + option * stride, denominator)
+
+    @cached_property
+    def _grid(self) -> tuple[int, int, int]:
+        """`from` and `by` over one denominator, since whole numbers are several times faster."""
+        low, by = self.low or Fraction(0), self.by or Fraction(1)
+        denominator = math.lcm(low.denominator, by.denominator)
+        return int(low * denominator), int(by * denominator), denominator
 
     @cached_property
     def _listed(self) -> list[Value]:

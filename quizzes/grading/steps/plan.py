@@ -97,6 +97,13 @@ class Draw:
     def evaluate(self, calculation: Calculation) -> Value:
         return to_value(self._run(calculation, None))
 
+    def count_entries(self, calculation: Calculation) -> int:
+        """Check that it has a value, without the work of making that a key."""
+        tree = calculation.tree
+        is_name = isinstance(tree, Name) and tree.is_variable
+        found = self._find(calculation.names[0]) if is_name else self._run(calculation, None)
+        return len(list_entries(found))
+
     def holds(self, condition: Calculation) -> bool:
         """A condition on a list has to hold for every entry."""
         return not any(entry == 0 for entry in list_entries(self._run(condition, None)))

@@ -74,9 +74,9 @@ def arrange(entries: Iterator[Any], shape: tuple[int, ...]) -> Any:
 
 def by_entry(work: Callable[..., Any], *operands: Any) -> Any:
     """Apply a function of numbers to matching entries. A lone number goes with every entry."""
-    shapes = list(dict.fromkeys(shape for operand in operands if (shape := find_shape(operand))))
-    if not shapes:
+    if tuple not in map(type, operands):
         return work(*operands)
+    shapes = list(dict.fromkeys(shape for operand in operands if (shape := find_shape(operand))))
     if len(shapes) > 1:
         first, second = map(describe_shape, shapes[:2])
         raise Unsuitable(f"{first} and {second} don't match entry by entry. A matrix product is @.")
