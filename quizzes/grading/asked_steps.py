@@ -8,9 +8,9 @@ from quizzes.grading.slips.clashes import make_clash_counter
 from quizzes.grading.slips.finder import SlipFinder
 from quizzes.grading.slips.marking import SlipMarker
 from quizzes.grading.slips.settings import ALL, ForeseenSlip
-from quizzes.grading.slips.solution import write_solution
+from quizzes.grading.slips.solution import introduce_names, write_solution
 from quizzes.grading.steps.evaluation import Calculation
-from quizzes.grading.steps.filling import fill_plain
+from quizzes.grading.steps.filling import fill_plain, find_shown
 from quizzes.grading.steps.marking import StepMarker
 from quizzes.grading.steps.plan import Draw
 from quizzes.grading.steps.settings import StepSettings, WithSteps
@@ -29,7 +29,7 @@ class AskedSteps:
     ) -> None:
         """`asked` has, for each part, its answer as an expression, with its label and precision."""
         self._numbers, self._asked = numbers, asked
-        self._slip_settings = mistakes, slips_off, shown
+        self._slip_settings, self._shown = (mistakes, slips_off), shown
         # The step for each part. No name of an author's starts with an underscore.
         self.names = {
             part: step.expression if step.expression in numbers.steps else f"_{part}"
@@ -61,7 +61,9 @@ class AskedSteps:
         if not (self.names or worked):
             return ""
         names = list(dict.fromkeys(self.names.values()))
-        return write_solution(finder.draw, names, finder.steps, worked, finder.shown or ())
+        draw, shown = finder.draw, finder.shown or ()
+        introduction = introduce_names(draw, names, worked, shown)
+        return introduction + write_solution(draw, names, finder.steps, worked, shown)
 
     @cached_property
     def _finder(self) -> SlipFinder:
@@ -81,4 +83,5 @@ class AskedSteps:
                 steps[name] = step
                 plan = plan.add_step(name, numbers.plan.read(step.expression))
         draw = numbers.draw if plan is numbers.plan else Draw(plan, numbers.drawn)
-        return SlipFinder(draw, steps, *self._slip_settings)
+        shown = None if self._shown is None else find_shown(self._shown, numbers.draw)
+        return SlipFinder(draw, steps, *self._slip_settings, shown)

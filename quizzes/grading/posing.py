@@ -45,7 +45,7 @@ class PosedVariant:
 
     def load_kind(self) -> Kind:
         in_prompt = PLACEHOLDER.findall(self._written.prompt_html)
-        shown = {name for name, entry in in_prompt if not entry}
+        shown = {name + entry for name, entry in in_prompt}
         return KINDS[self.kind_name].load({**self._settings, "names_shown": shown})
 
     @cached_property

@@ -55,7 +55,8 @@ class Kind(WithSteps):
     # Those settings as the author wrote them, if they do hold a name. The settings themselves
     # have this variant's values.
     with_names: Annotated[dict[str, Any], DATA] = {}
-    # The names whose values the prompt shows, and so feedback may. None stands for every given.
+    # The names and entries, such as y[2], whose values the prompt shows, and so feedback may.
+    # None stands for every given.
     names_shown: Annotated[frozenset[str] | None, Field(exclude=True), WORDING] = None
 
     @classmethod

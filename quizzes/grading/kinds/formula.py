@@ -7,6 +7,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, ValidationInfo, model_validator
 
+from courses.markup.maths import typeset
+from courses.markup.tex.tokens import TexError
 from quizzes.grading.answer_keys import NamedMistake, name_foreseen
 from quizzes.grading.display import BoxFormat, FormattedPart, QuestionDisplay
 from quizzes.grading.equivalence.comparison import Key
@@ -30,9 +32,11 @@ from quizzes.grading.responses import (
 from quizzes.grading.results import AskAgain, Marking, PartFault, PartMark, Verdict
 from quizzes.grading.roles import DATA, KEY, WORDING
 from quizzes.grading.rules import mark_followed, mark_mistakes
+from quizzes.grading.slips.working import is_wide
 from quizzes.grading.steps.filling import PLACEHOLDER
 from quizzes.grading.steps.marking import StepMarker
 from quizzes.grading.steps.plan import Draw
+from quizzes.grading.steps.tex import write_in_symbols
 from quizzes.grading.typed.errors import NotRead
 from quizzes.grading.typed.evaluation import Compiled
 from quizzes.grading.typed.expressions import Expression, list_names, write_expression
@@ -185,8 +189,15 @@ class FormulaKind(Kind):
         return {"formula": self._write(self.answer)}
 
     def write_solution(self, response: Response | None) -> str:
-        answer = self._write(self.answer)
-        return f"<p>{escape(self.label)}: <code>{escape(answer)}</code></p>"
+        tex = write_in_symbols(self._written_key)
+        try:
+            # A formula on a line of its own can scroll.
+            answer = (
+                typeset(tex, display=True) if is_wide(tex) else typeset(rf"\displaystyle {tex}")
+            )
+        except TexError:
+            answer = f"<code>{escape(self._write(self.answer))}</code>"
+        return f"<p>{escape(self.label)}: {answer}</p>"
 
     def describe_marking(self) -> dict[str, Any]:
         # Most mistakes only add feedback, but these turn a right answer into a wrong one.

@@ -67,7 +67,8 @@ def work_through(problem: Problem, parts: Sequence[str]) -> str:
 def write_line(intercept: Fraction, slope: Fraction) -> str:
     """Return the line as TeX."""
     constant = f"{'-' if intercept < 0 else '+'} {write_tex(abs(intercept))}" if intercept else ""
-    return rf"\hat y = {write_tex(slope)}\,x {constant}"
+    factor = "" if slope == 1 else "-" if slope == -1 else rf"{write_tex(slope)}\,"
+    return rf"\hat y = {factor}x {constant}"
 
 
 def _fit_line(problem: Problem, parts: Sequence[str]) -> Iterator[str]:

@@ -34,7 +34,7 @@ _HALF_TURN = number(180)
 
 _OFTEN_LEFT_OUT = (
     *(*_LOGARITHMS, *_CIRCULAR, *_INVERSE_CIRCULAR),
-    *("log", "exp", "sigmoid", "softmax", "tanh", "factorial", "inverse", "floor", "ceil"),
+    *("log", "exp", "sigmoid", "relu", "softmax", "tanh", "factorial", "inverse", "floor", "ceil"),
 )
 _SIMILAR = {
     "mean": ("median",),

@@ -21,13 +21,14 @@ from quizzes.grading.slips.substituting import (
     substitute_numbers,
     unfold,
 )
-from quizzes.grading.slips.trees import call, is_call, list_operators
+from quizzes.grading.slips.trees import call, is_call, list_operators, rewrite
 from quizzes.grading.slips.working import is_wide, list_worked_steps, to_tree
+from quizzes.grading.steps.errors import StepFailed
 from quizzes.grading.steps.evaluation import Calculation
 from quizzes.grading.steps.language import is_condition
 from quizzes.grading.steps.plan import Draw
 from quizzes.grading.steps.settings import StepSettings
-from quizzes.grading.steps.showing import write_name_tex, write_value
+from quizzes.grading.steps.showing import write_name_tex, write_value, write_value_tex
 from quizzes.grading.steps.tex import write_in_numbers, write_in_symbols
 from quizzes.grading.steps.values import Value, describe_shape, find_shape, list_entries
 from quizzes.grading.typed.expressions import Expression, Name, Operation
@@ -37,7 +38,25 @@ from quizzes.grading.typed.values import MAX_ENTRIES_ASKED
 
 _LONGEST_STAGE_TEX = 1100
 _MOST_ENTRIES_TYPESET = 36
+_MOST_ENTRIES_INTRODUCED = 16
+# Up to this, a name reads as a symbol, as se and mse do.
+_LONGEST_SYMBOL = 3
 _SIGNS = {True: "=", False: r"\approx"}
+
+
+def introduce_names(
+    draw: Draw, asked: Collection[str], conditions: Sequence[Calculation], shown: Collection[str]
+) -> str:
+    """Say what the names in a solution stand for, since a prompt may show only their values."""
+    plan, tested = draw.plan, {name for item in conditions for name in item.names}
+    worked = list_worked_steps(plan, {*asked, *(tested - set(shown))}, shown)
+    used = tested.union(*(plan.steps[name].names for name in worked)).difference(worked)
+    texs = [
+        f"{write_name_tex(name)} = {write_value_tex(draw.value(name), exact=name in draw.given)}"
+        for name in plan.names
+        if name in used and len(list_entries(draw.value(name))) <= _MOST_ENTRIES_INTRODUCED
+    ]
+    return f"<p>Here {', '.join(map(typeset, texs))}.</p>\n" if texs else ""
 
 
 def write_solution(
@@ -62,14 +81,21 @@ def write_solution(
         for item in reversed(tests)
         if not isinstance(item.tree, Name)
     ]
-    for name in reversed(list_worked_steps(draw.plan, asked | tested, known)):
+    worked = list_worked_steps(draw.plan, asked | tested, known)
+    needed = tested.union(*(draw.plan.steps[name].names for name in worked))
+    for name in reversed(worked):
         step, settings = draw.plan.steps[name], steps.get(name)
         if is_condition(step.tree) and not find_shape(draw.value(name)):
             blocks.append(_write_test(name, step, draw, figures))
         else:
             precision = (settings or Precision()) if name in asked else None
             unit = settings.unit if settings else None
-            blocks.append(_write_step(name, draw, figures, precision, unit))
+            # A label says what a step is, so a name such as by_w is needed only for later steps.
+            is_private = name.startswith("_") or bool(
+                settings and settings.label and name not in needed and _is_wordy(name)
+            )
+            symbol = "" if is_private else write_name_tex(name)
+            blocks.append(_write_step(name, symbol, draw, figures, precision, unit))
         if settings and settings.label:
             blocks.append(f"<p>{escape(settings.label)}:</p>")
     for name in sorted(asked.intersection(draw.given), reverse=True):
@@ -79,14 +105,19 @@ def write_solution(
 
 
 def _write_step(
-    name: str, draw: Draw, figures: Counter[str], precision: Precision | None, unit: str | None
+    name: str,
+    symbol: str,
+    draw: Draw,
+    figures: Counter[str],
+    precision: Precision | None,
+    unit: str | None,
 ) -> str:
     step, value = draw.plan.steps[name], draw.value(name)
     results = _list_results(value, draw, max(figures[name], FIGURES_SHOWN), precision)
     unfolded = unfold(step.tree)
     # The formula of a dot product says no more than its numbers do.
     formulas = [step.tree] if "dot" in list_operators(step.tree) else [step.tree, unfolded]
-    stages = [("=", write_in_symbols(tree, draw)) for tree in formulas]
+    stages = [("=", write_in_symbols(_count_lengths(tree, draw), draw)) for tree in formulas]
     numbers = substitute_numbers(unfolded, draw, results[-1])
     is_exact = numbers is None or numbers.is_exact
     if numbers:
@@ -97,7 +128,6 @@ def _write_step(
         for result in results
     ]
     stages = _drop_repeats([stage for stage in stages if stage[1] != values[-1][1]] + values[:-1])
-    symbol = "" if name.startswith("_") else write_name_tex(name)
     (sign, value_tex), size = values[-1], len(list_entries(value))
     unit_text = str(read_unit(unit)) if unit else ""
     if size <= _MOST_ENTRIES_TYPESET and len(value_tex) <= _LONGEST_STAGE_TEX:
@@ -109,6 +139,22 @@ def _write_step(
     else:
         words = f"{write_value(draw.evaluate(Calculation(results[-1])), exact=True)} {unit_text}"
     return f"{_lay_out(symbol, stages)}\n<p>That comes to {escape(words.strip())}.</p>"
+
+
+def _is_wordy(name: str) -> bool:
+    tex = write_name_tex(name)
+    return r"\_" in tex or (tex.startswith(r"\mathrm") and len(name) > _LONGEST_SYMBOL)
+
+
+def _count_lengths(tree: Expression, draw: Draw) -> Expression:
+    """Nobody writes length(x) in a formula, and the letter n may stand for something else."""
+
+    def count(node: Expression) -> Expression | None:
+        with suppress(StepFailed):
+            return to_tree(draw.evaluate(Calculation(node))) if is_call(node, "length") else None
+        return None
+
+    return rewrite(tree, count)
 
 
 def _list_results(

@@ -27,7 +27,7 @@ _MOST_ENTRIES_PUT_IN = 16
 _MOST_GIVEN_READ = 30
 _LOGARITHMS = ("log2", "log10")
 # These read better as they are than by their formulas.
-_NEVER_UNFOLDED = ("median", "solve")
+_NEVER_UNFOLDED = ("median", "solve", "relu")
 
 
 @dataclass(frozen=True)

@@ -140,6 +140,7 @@ DEFINITIONS = {
     "log10": Definition("log(x, 10)"),
     "log2": Definition("log(x, 2)"),
     "sigmoid": Definition("1 / (1 + exp(-x))"),
+    "relu": Definition("if(x > 0, x, 0)"),
     "mean": Definition("sum(x) / length(x)", _LIST),
     "median": Definition(
         "(sort(x)[ceil(length(x) / 2)] + sort(x)[floor(length(x) / 2) + 1]) / 2", _LIST

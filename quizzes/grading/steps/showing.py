@@ -22,6 +22,7 @@ GREEK = (
     *("mu", "nu", "xi", "pi", "rho", "sigma", "tau", "phi", "chi", "psi", "omega"),
     *("Gamma", "Delta", "Theta", "Lambda", "Pi", "Sigma", "Phi", "Psi", "Omega"),
 )
+_SHORT_GREEK = {"lam": "lambda", "eps": "epsilon"}
 _LETTER = rf"(?:{'|'.join(GREEK)}|[^\W\d_])"
 _ACCENTED = re.compile(rf"({_LETTER})_?(bar|hat|tilde)(?:_?(\d+)|_(\w+))?")
 _SUBSCRIPTED = re.compile(rf"([^\W\d_]+)_?(\d+)|({_LETTER})_(\w+)")
@@ -87,6 +88,7 @@ def describe_numbers(values: Mapping[str, Value]) -> str:
 
 
 def _write_word(word: str) -> str:
+    word = _SHORT_GREEK.get(word, word)
     if word in GREEK:
         return f"\\{word}"
     if word.isdigit() or (len(word) == 1 and word != "_"):

@@ -6,6 +6,8 @@ from html import unescape
 import pytest
 
 from quizzes.grading.figures import unit
+from quizzes.grading.kinds.registry import KINDS
+from quizzes.grading.posing import PosedVariant, QuestionTexts
 from quizzes.grading.results import Verdict
 from quizzes.grading.slips.solution import write_solution
 from quizzes.grading.steps.marking import StepMarker
@@ -129,3 +131,41 @@ def test_an_answer_with_no_name_is_worked_without_a_symbol(answer):
 def test_a_division_that_is_already_the_exact_value_is_written_once():
     html = solve("{given: {V: 8400, m: 37}, steps: {r: V / m}}", "r")
     assert read_lines(html) == [r"r = \frac{V}{m} = \frac{8400}{37} \approx 227.0"]
+
+
+def pose(settings, prompt=""):
+    kind = settings.pop("kind", "number")
+    stored = KINDS[kind].model_validate(settings).stored
+    return PosedVariant("q", kind, stored, QuestionTexts(prompt, [], ""), {})
+
+
+def test_a_solution_says_what_its_names_stand_for():
+    settings = {"given": {"t": -2, "lam": 6, "unused": 1}, "answer": "3 * t^2 - lam"}
+    assert read_lines(pose(settings).write_solution())[:2] == ["t = -2", r"\lambda = 6"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_shown"), [("{{y[1]}} and {{y[2]}}", True), ("{{y[1]}} and so on", False)]
+)
+def test_a_list_that_is_shown_entry_by_entry_counts_as_given(prompt, is_shown):
+    settings = {"given": {"noise": [1, 2]}, "steps": {"y": "noise + 3"}, "answer": "mean(y)"}
+    solution = pose(settings, prompt).write_solution()
+    assert ("noise" not in solution) == is_shown
+    assert "length" not in solution
+
+
+def test_a_label_stands_for_a_wordy_name_that_no_later_step_uses():
+    steps = "{by_w: {is: 2 * a, label: Slope}, new: by_w + 1}"
+    text = f"{{given: {{a: 3}}, steps: {steps}}}"
+    assert "by" not in solve(text, "by_w")
+    assert read_lines(solve(text, "new"))[0].startswith(r"\mathrm{by\_w} =")
+
+
+def test_a_formula_is_typeset_with_its_drawn_constants():
+    settings = {"kind": "formula", "given": {"a": 3}, "variables": ["x"], "answer": "2a(ax - 8)"}
+    assert read_lines(pose(settings).write_solution()) == [r"\displaystyle 6 \, (3 \, x - 8)"]
+
+
+def test_relu_works_entry_by_entry():
+    (line,) = read_lines(solve("{given: {z: [-1, 2]}, steps: {h: relu(z)}}", "h"))
+    assert line.endswith("= [0, 2]")
