@@ -1,8 +1,10 @@
 """Markup that lessons don't have. It is shown as it was typed, and its author is told so."""
 
 import re
+from collections.abc import Sequence
 
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 
 _LINE_START = r"(?<![^\n])"
 _TEX_LIKE = r"(?:\\[A-Za-z]|[\w)}][\^_][\w{\\(-])"
@@ -65,6 +67,13 @@ _LINES = [
     (re.compile(r"^\([\w:.-]{1,100}\)=$", re.MULTILINE), "is a MyST label{typed} Write {{#name}}."),
     (re.compile(r"^\.\. [\w:-]{1,40}::", re.MULTILINE), "is a reStructuredText directive{typed}"),
 ]
+_SETTING = r"[A-Za-z_][\w-]*:(?: [^\n]*)?\n"
+# As Pandoc has it: after a blank line, and with no blank line under the opening dashes.
+_YAML_BLOCK = re.compile(
+    rf"(?<=\n\n)--- *\n{_SETTING}(?:{_SETTING}|(?:[ \t#]|- )[^\n]*\n|\n){{0,200}}+"
+    r"(?:---|\.\.\.) *$",
+    re.MULTILINE,
+)
 _UNDRAWN = re.compile(
     r"\{(mermaid|dot|tikz|ojs|eval-rst|include|literalinclude|toctree|tableofcontents|bibliography"
     r"|(?:list-|csv-)?table|margin|sidebar|epigraph|exercise|solution|tab-set|tab-item|tabbed"
@@ -91,6 +100,17 @@ def find_foreign_lines(paragraph: str) -> list[tuple[int, str]]:
         for pattern, message in _LINES
         if (found := pattern.search(paragraph))
     ]
+
+
+def find_yaml_blocks(body: str, tokens: Sequence[Token]) -> list[tuple[int, str]]:
+    """Return a warning, with its line, for each block of settings that was read as a rule."""
+    rules = {token.map[0] for token in tokens if token.type == "hr" and token.map}
+    lines = (body.count("\n", 0, found.start()) for found in _YAML_BLOCK.finditer(body))
+    message = (
+        "this block of settings is shown as a rule and text. Move it into the front matter at the "
+        "top, or put it in a ```yaml fence to show it as code."
+    )
+    return [(line + 1, message) for line in lines if line in rules] if rules else []
 
 
 def describe_foreign_fence(info: str) -> str:
