@@ -12,6 +12,7 @@ from authoring.parsing.cells import Cell, list_cells
 from authoring.parsing.course import Code, CourseSettings, Named
 from authoring.parsing.faults import FaultLog
 from authoring.parsing.files import MAX_TEXT_BYTES, File, LessonFiles, Opener
+from authoring.parsing.foreign_syntax import find_yaml_blocks
 from authoring.parsing.front_matter import FRONT_MATTER, write_setting
 from authoring.parsing.labels import number_labels
 from authoring.parsing.links import Link, Linker
@@ -182,6 +183,8 @@ def parse_lesson(
     # Blank lines stand in for the front matter, so that every token keeps its line in the file.
     body = "\n" * head[0].count("\n") + text[head.end() :]
     tokens = prose.parse(body)
+    for line, message in find_yaml_blocks(body, tokens):
+        log.warn(line, message)
     tree = shape(build_tree(tokens, log))
     prose.labels = number_labels(tree, log)
     prose.definitions.guard(tree)

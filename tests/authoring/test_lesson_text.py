@@ -185,3 +185,18 @@ def test_an_unknown_setting_is_named_with_no_other_advice():
 def test_plain_text_keeps_a_power_apart_from_its_base(text):
     assert read_aloud(text) == ["2.5² and f″"]
     assert blocks_of(f"## {text}")[0]["text"] == "2.5² and f″"
+
+
+@pytest.mark.parametrize(
+    ("text", "warns"),
+    [
+        ("Before.\n\n---\ntitle: More\ntags:\n  - a\n---\n\nAfter.", True),
+        ("Before.\n\n---\nbibliography: a.bib\n...\n\nAfter.", True),
+        ("Before.\n\n---\n\nNote: a rule.\n\n---\n", False),
+        ("Before.\n\n```yaml\n\n---\ntitle: More\n---\n```\n", False),
+    ],
+)
+def test_a_block_of_settings_in_mid_lesson_gets_a_warning_at_its_line(text, warns):
+    _, faults = read(text)
+    found = [(fault.line, "block of settings" in fault.message) for fault in faults]
+    assert found == [(FIRST_LINE + 2, True)] * warns
