@@ -135,7 +135,7 @@ def interval_for_a_mean(claim, n, xbar, s, t):
     se = np.std(_make_sample(n, xbar, s)) / np.sqrt(n - 1)
     assert t == special.stdtrit(n - 1, 0.975).round(3)
     p_value = 2 * special.stdtr(n - 1, -abs(xbar - claim) / se)
-    low, high = xbar + se * special.stdtrit(n - 1, [0.025, 0.975])
+    low, high = xbar + se * special.stdtrit(n - 1, [0.025, 0.975]).round(3)
     return {"se": se, "low": low, "high": high, "verdict": "doubt" if p_value < 0.05 else "fits"}
 
 
