@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 _home = tempfile.mkdtemp(prefix="slopewise-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
@@ -24,5 +25,6 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 # Otherwise every test client lists all the static files as it starts.
 WHITENOISE_AUTOREFRESH = True
+STATICFILES_DIRS = [Path(__file__).parent / "static"]
 RATE_LIMIT_FACTOR = 10_000
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -16,7 +16,7 @@ from pathlib import Path
 import requests
 
 from tests.support.needs import need_program
-from tests.support.servers import find_free_port
+from tests.support.ports import find_free_port
 from tests.support.site import wait_for
 
 BACKSPACE, ENTER = "\ue003", "\ue007"

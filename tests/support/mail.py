@@ -5,7 +5,7 @@ from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
 
-from tests.support.servers import find_free_port
+from tests.support.ports import find_free_port
 
 
 class MailServer:

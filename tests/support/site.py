@@ -14,6 +14,8 @@ from pathlib import Path
 import psycopg
 import requests
 
+from tests.support.ports import find_free_port
+
 REPOSITORY = Path(__file__).parents[2]
 
 
@@ -79,7 +81,8 @@ class Site:
         return process
 
     def serve(self, *arguments):
-        return self.wait_until_serving(self.start("serve", "--port", "0", *arguments))
+        port = str(find_free_port())
+        return self.wait_until_serving(self.start("serve", "--port", port, *arguments))
 
     def wait_until_serving(self, process, seconds=180):
         def find_address():

@@ -14,7 +14,6 @@ SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
     "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
 }
-BLANK_PAGE = '<!doctype html><link rel="icon" href="data:,">'
 # The next request whose address ends so gets through, and its reply doesn't.
 LOSE_NEXT_REPLY = """(ending) => {
     const send = window.fetch;
@@ -202,10 +201,7 @@ class Visitor:
 
     def _open_blank_page(self):
         """Go where the site's storage can be reached without starting the client."""
-        self.page.route(
-            "/blank", lambda route: route.fulfill(body=BLANK_PAGE, content_type="text/html")
-        )
-        outlast_navigation(lambda: self.page.goto("/blank"))
+        outlast_navigation(lambda: self.page.goto("/static/blank.html"))
         # Any route that is left would keep the cache off.
         self.page.unroute_all()
 

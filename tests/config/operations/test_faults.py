@@ -12,7 +12,8 @@ import requests
 from tests.support.client import answer_body
 from tests.support.content import LINES, RIGHT, write_course
 from tests.support.mail import MailServer
-from tests.support.servers import OwnPostgres, OwnRedis, find_free_port
+from tests.support.ports import find_free_port
+from tests.support.servers import OwnPostgres, OwnRedis
 from tests.support.site import Site, list_children, wait_for
 
 MOST_ANSWERS_EACH = 3000
