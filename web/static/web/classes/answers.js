@@ -1,0 +1,53 @@
+// The record of a student's work, which they and their teacher both see.
+
+import { el } from "../core/dom.js";
+import { count, spellOut } from "../core/words.js";
+import { nameVerdict } from "../questions/verdicts.js";
+import { writeScore, writeTime } from "./words.js";
+
+/**
+ * @typedef {import("./api.js").Answer} Answer
+ * @typedef {import("./api.js").HomeworkQuestion} HomeworkQuestion
+ */
+
+/** @type {(answer: Answer, question: HomeworkQuestion, zone: string) => HTMLElement} */
+export function drawAnswer(answer, question, zone) {
+  const isByHand = question.homework.by_hand;
+  const facts = [
+    `Try ${answer.number}`,
+    writeTime(answer.received_at, zone),
+    answer.late && "late",
+    answer.hints_used > 0 && `after ${count(answer.hints_used, "hint")}`,
+    answer.saw_solution && "after the solution",
+  ];
+  const credit = answer.credit === answer.score ? "" : `, and earns ${writeScore(answer.credit)}`;
+  const isMarked = !isByHand || answer.marked_by_hand;
+  const parts = Object.entries(isByHand ? {} : answer.parts).map(([name, mark]) => {
+    const label = question.parts.find((part) => part.name === name)?.label ?? name;
+    const mistake = mark.mistake && ` (${spellOut(mark.mistake).toLowerCase()})`;
+    return el("span.status", { "data-tone": mark.verdict }, `${label}: ${nameVerdict(mark)}`, mistake);
+  });
+  return el(
+    "li",
+    el("p.note", facts.filter(Boolean).join(" · ")),
+    answer.prompt_html && [el("p.note", "It answered this version:"), el("div.model", { html: answer.prompt_html })],
+    el("p.written", isByHand ? answer.response.text : answer.response_text),
+    el("p.links", el("span.state", isMarked ? `Marked ${writeScore(answer.score)}${credit}` : "Not marked"), parts),
+    answer.comment && el("p.reply.written", `Teacher’s comment: ${answer.comment}`),
+  );
+}
+
+/**
+ * @param {import("./api.js").Override[]} overrides Oldest first.
+ * @param {number | null} question Null for those of the whole assignment.
+ * @param {string} zone
+ */
+export function drawOverrides(overrides, question, zone) {
+  return overrides
+    .filter((override) => override.question === question)
+    .map(({ score, reason, teacher, created_at: at }) => {
+      const change = score === null ? "went back to the score earned" : `set the score to ${writeScore(score)}`;
+      const heading = el("p.note", el("bdi", teacher || "A teacher"), ` ${change} on ${writeTime(at, zone)}:`);
+      return el("div.reply", heading, el("p.written", reason));
+    });
+}
