@@ -25,14 +25,26 @@ export function drawAnswer(answer, question, zone) {
   const parts = Object.entries(isByHand ? {} : answer.parts).map(([name, mark]) => {
     const label = question.parts.find((part) => part.name === name)?.label ?? name;
     const mistake = mark.mistake && ` (${spellOut(mark.mistake).toLowerCase()})`;
-    return el("span.status", { "data-tone": mark.verdict }, `${label}: ${nameVerdict(mark)}`, mistake);
+    return el(
+      "span.status",
+      { "data-tone": mark.verdict },
+      `${label}: ${nameVerdict(mark)}`,
+      mistake,
+    );
   });
   return el(
     "li",
     el("p.note", facts.filter(Boolean).join(" · ")),
-    answer.prompt_html && [el("p.note", "It answered this version:"), el("div.model", { html: answer.prompt_html })],
+    answer.prompt_html && [
+      el("p.note", "It answered this version:"),
+      el("div.model", { html: answer.prompt_html }),
+    ],
     el("p.written", isByHand ? answer.response.text : answer.response_text),
-    el("p.links", el("span.state", isMarked ? `Marked ${writeScore(answer.score)}${credit}` : "Not marked"), parts),
+    el(
+      "p.links",
+      el("span.state", isMarked ? `Marked ${writeScore(answer.score)}${credit}` : "Not marked"),
+      parts,
+    ),
     answer.comment && el("p.reply.written", `Teacher’s comment: ${answer.comment}`),
   );
 }
@@ -46,8 +58,13 @@ export function drawOverrides(overrides, question, zone) {
   return overrides
     .filter((override) => override.question === question)
     .map(({ score, reason, teacher, created_at: at }) => {
-      const change = score === null ? "went back to the score earned" : `set the score to ${writeScore(score)}`;
-      const heading = el("p.note", el("bdi", teacher || "A teacher"), ` ${change} on ${writeTime(at, zone)}:`);
+      const change =
+        score === null ? "went back to the score earned" : `set the score to ${writeScore(score)}`;
+      const heading = el(
+        "p.note",
+        el("bdi", teacher || "A teacher"),
+        ` ${change} on ${writeTime(at, zone)}:`,
+      );
       return el("div.reply", heading, el("p.written", reason));
     });
 }

@@ -19,7 +19,10 @@ export function drawHandMarking(subject, answerId) {
   /** @param {Work} work */
   function toValues(work) {
     const answer = work.questions.flatMap((item) => item.answers).find(({ id }) => id === answerId);
-    return { score: answer?.marked_by_hand ? toPercent(answer.score) : "", comment: answer?.comment ?? "" };
+    return {
+      score: answer?.marked_by_hand ? toPercent(answer.score) : "",
+      comment: answer?.comment ?? "",
+    };
   }
   /** @param {Values} values */
   async function save({ score, comment }) {
@@ -33,8 +36,12 @@ export function drawHandMarking(subject, answerId) {
       drawField("Comment for the student", { name: "comment", rows: 2, maxlength: LONGEST_NOTE }),
     );
   const isMarked = Boolean(toValues(subject.work).score);
-  const isLatest = subject.work.questions.some(({ answers }) => answers[answers.length - 1]?.id === answerId);
-  return isLatest && !isMarked ? draw() : drawFold(name, isMarked ? "Change the mark" : "Mark this try", draw);
+  const isLatest = subject.work.questions.some(
+    ({ answers }) => answers[answers.length - 1]?.id === answerId,
+  );
+  return isLatest && !isMarked
+    ? draw()
+    : drawFold(name, isMarked ? "Change the mark" : "Mark this try", draw);
 }
 
 /** @type {(subject: Subject, question: number | null) => HTMLElement} */
@@ -49,20 +56,34 @@ export function drawOverriding(subject, question) {
   }
   /** @param {Values} values */
   async function save({ score, reason }) {
-    await post(`${subject.path}override/`, { question, reason, score: score ? toShare(score) : null });
+    await post(`${subject.path}override/`, {
+      question,
+      reason,
+      score: score ? toShare(score) : null,
+    });
     return score ? "The score is overridden." : "The score is what was earned again.";
   }
   const isOverridden = Boolean(toValues(subject.work).score);
-  return drawFold(name, question ? "Override this question’s score" : "Override the whole score", () =>
-    drawForm(
-      { name, action: "Save the override", save, ...replace(subject, toValues) },
-      drawField(
-        "Score, in %",
-        { name: "score", ...PERCENT, required: !isOverridden },
-        isOverridden ? "Empty it to go back to what was earned." : "It stands whatever they hand in later.",
+  return drawFold(
+    name,
+    question ? "Override this question’s score" : "Override the whole score",
+    () =>
+      drawForm(
+        { name, action: "Save the override", save, ...replace(subject, toValues) },
+        drawField(
+          "Score, in %",
+          { name: "score", ...PERCENT, required: !isOverridden },
+          isOverridden
+            ? "Empty it to go back to what was earned."
+            : "It stands whatever they hand in later.",
+        ),
+        drawField("Reason, which the student sees", {
+          name: "reason",
+          rows: 2,
+          maxlength: LONGEST_NOTE,
+          required: true,
+        }),
       ),
-      drawField("Reason, which the student sees", { name: "reason", rows: 2, maxlength: LONGEST_NOTE, required: true }),
-    ),
   );
 }
 
@@ -86,9 +107,17 @@ export function drawExtending(subject, zone) {
       el(
         "div.pair",
         drawField("Their due time", { name: "due_at", ...CLOCK_TIME }, `On the clocks of ${zone}.`),
-        drawField("Extra tries at each question", { name: "extra_tries", type: "number", min: 0, max: 100 }),
+        drawField("Extra tries at each question", {
+          name: "extra_tries",
+          type: "number",
+          min: 0,
+          max: 100,
+        }),
       ),
-      el("p.note", "Empty both to end it. A try made after they saw a solution still earns nothing."),
+      el(
+        "p.note",
+        "Empty both to end it. A try made after they saw a solution still earns nothing.",
+      ),
     ),
   );
 }

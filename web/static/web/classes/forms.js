@@ -126,7 +126,11 @@ export function drawField(label, { options, ...attributes }, note) {
 }
 
 export const PERCENT = { type: "number", min: 0, max: 100, step: "any", required: true };
-export const CLOCK_TIME = { type: "datetime-local", min: "2000-01-01T00:00", max: "2199-12-31T23:59" };
+export const CLOCK_TIME = {
+  type: "datetime-local",
+  min: "2000-01-01T00:00",
+  max: "2199-12-31T23:59",
+};
 
 export function drawZoneField() {
   const zones = new Set(["UTC", ...(Intl.supportedValuesOf?.("timeZone") ?? [])]);
@@ -175,7 +179,10 @@ export function drawAction(name, label, work, style = "") {
  * @param {() => Promise<Outcome>} work
  */
 export function drawConfirmation(name, { summary, warning, action }, work) {
-  return drawFold(name, summary, () => [el("p", warning), drawAction(name, action, work, ".danger")]);
+  return drawFold(name, summary, () => [
+    el("p", warning),
+    drawAction(name, action, work, ".danger"),
+  ]);
 }
 
 /** @param {string} name */
@@ -200,7 +207,8 @@ function describeValue(control, value) {
   const label = `“${control.dataset.label}”`;
   if (control.type === "hidden") return `${label} is different now.`;
   const option = [...control.querySelectorAll("option")].find((item) => item.value === value);
-  const words = option?.text ?? (control.type === "datetime-local" ? value.replace("T", " ") : value);
+  const words =
+    option?.text ?? (control.type === "datetime-local" ? value.replace("T", " ") : value);
   return `${label} is now ${words ? `“${words}”` : "empty"}.`;
 }
 

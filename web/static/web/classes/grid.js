@@ -22,7 +22,10 @@ export function drawGrid(rows, assignments) {
     "table",
     { onkeydown: move },
     el("thead", el("tr", el("th", { scope: "col" }, "Student"), headings, average)),
-    el("tbody", rows.map((row) => drawRow(row, assignments))),
+    el(
+      "tbody",
+      rows.map((row) => drawRow(row, assignments)),
+    ),
   );
   // One stop for Tab, and arrows within: there can be thousands of links.
   find("a", table)?.removeAttribute("tabindex");
@@ -62,7 +65,7 @@ function move(event) {
   const next = nextCell?.querySelector("a");
   if (!next) return;
   event.preventDefault();
-  find("a:not([tabindex])", event.currentTarget)?.setAttribute("tabindex", "-1");
+  event.currentTarget.querySelector("a:not([tabindex])")?.setAttribute("tabindex", "-1");
   next.removeAttribute("tabindex");
   next.focus();
 }

@@ -23,8 +23,12 @@ export async function showHomework(place) {
     place,
     (mayMake || current.length > 0) && [
       el("h2", isStudent ? "Homework" : "Teaching"),
-      el("p", links.length ? ["Your classes: ", joinTitles(links)] : link("/classes/", "Make a class")),
-      isStudent && drawHomeworkLists(homework, { mostMarks: MOST_MARKS, namesClass: links.length > 1 }),
+      el(
+        "p",
+        links.length ? ["Your classes: ", joinTitles(links)] : link("/classes/", "Make a class"),
+      ),
+      isStudent &&
+        drawHomeworkLists(homework, { mostMarks: MOST_MARKS, namesClass: links.length > 1 }),
     ],
   );
 }

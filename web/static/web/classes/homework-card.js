@@ -32,8 +32,16 @@ export class HomeworkCard {
   #solution = el("div");
   #record = el("div");
   #send = el("button.primary", "Hand in");
-  #hint = button("", "", guard(this.#errors, () => this.#revealHint()));
-  #solve = button("", "", guard(this.#errors, () => this.#revealSolution()));
+  #hint = button(
+    "",
+    "",
+    guard(this.#errors, () => this.#revealHint()),
+  );
+  #solve = button(
+    "",
+    "",
+    guard(this.#errors, () => this.#revealSolution()),
+  );
   #isSending = false;
   #draftName;
   #fields;
@@ -60,10 +68,17 @@ export class HomeworkCard {
     this.element = el(
       "div.question",
       { role: "group", "aria-labelledby": titleId, "aria-describedby": promptId },
-      el("div.question-head", el("span.label", { id: titleId }, title), this.#standing, drawTellUsButton(tell, title)),
+      el(
+        "div.question-head",
+        el("span.label", { id: titleId }, title),
+        this.#standing,
+        drawTellUsButton(tell, title),
+      ),
       prompt,
     );
-    this.#fields = question.homework.by_hand ? drawEssay() : drawFields({ question, prompt, previewTyping });
+    this.#fields = question.homework.by_hand
+      ? drawEssay()
+      : drawFields({ question, prompt, previewTyping });
     const oninput = () => {
       this.#keepDraft();
       this.#showVerdict();
@@ -96,7 +111,12 @@ export class HomeworkCard {
       this.#record,
       drawOverrides(assignment.overrides, question.id, zone),
       answers.length > 0 &&
-        el("details.fold", { open }, el("summary", "What you have handed in"), el("ul.rows", answers)),
+        el(
+          "details.fold",
+          { open },
+          el("summary", "What you have handed in"),
+          el("ul.rows", answers),
+        ),
     );
     this.show();
   }
@@ -137,7 +157,9 @@ export class HomeworkCard {
     const sent = entry ? !entry.fault && entry.body : this.#handedIn;
     const isUnchanged = sent && (!readDraft(this.#draftName) || isShowing(response, sent.response));
     if (isUnchanged && sent.variant === this.question.variant) {
-      const words = entry ? "That answer is already waiting to be sent." : "You have handed that in already. Change it first.";
+      const words = entry
+        ? "That answer is already waiting to be sent."
+        : "You have handed that in already. Change it first.";
       return void fill(this.#errors, el("p.note", words));
     }
     /** @param {any} outcome */
@@ -179,7 +201,10 @@ export class HomeworkCard {
   /** @param {any} problem */
   #refuse(problem) {
     const isShown = problem.status === 422 && this.#fields.refuse(problem.errors);
-    fill(this.#errors, isShown ? el("p.note", "Sent back, without using a try.") : drawError(problem));
+    fill(
+      this.#errors,
+      isShown ? el("p.note", "Sent back, without using a try.") : drawError(problem),
+    );
   }
 
   #showButtons() {
@@ -189,7 +214,10 @@ export class HomeworkCard {
     const tries = left === null ? countTries(left) : `${left ? countTries(left) : "No tries"} left`;
     const isOverridden = overrides.some((override) => override.question === this.question.id);
     const hasScore = isOverridden || (homework.tries_used > 0 && !homework.awaits_marking);
-    const standing = [hasScore && `Score ${writeScore(homework.score)}`, (!this.#isClosed || !left) && tries];
+    const standing = [
+      hasScore && `Score ${writeScore(homework.score)}`,
+      (!this.#isClosed || !left) && tries,
+    ];
     this.#standing.textContent = standing.filter(Boolean).join(" · ");
     this.#send.hidden = this.#isClosed;
     const shown = this.#hints.children.length;
@@ -198,7 +226,9 @@ export class HomeworkCard {
     this.#hint.textContent = (shown ? "Another hint" : "Hint") + price;
     this.#solve.hidden = !homework.solution_open || Boolean(this.#solution.firstChild);
     this.#solve.textContent =
-      this.#isClosed || homework.solution_seen ? "Show solution" : "Show solution, and earn nothing more";
+      this.#isClosed || homework.solution_seen
+        ? "Show solution"
+        : "Show solution, and earn nothing more";
   }
 
   #showVerdict() {
@@ -225,11 +255,17 @@ export class HomeworkCard {
     if (this.question.homework.by_hand) {
       const comment = answer.comment ? ` “${answer.comment}”` : "";
       return answer.marked_by_hand
-        ? [answer.correct ? "right" : "wrong", `${done} Your teacher gave it ${writeScore(answer.score)}.${comment}`]
+        ? [
+            answer.correct ? "right" : "wrong",
+            `${done} Your teacher gave it ${writeScore(answer.score)}.${comment}`,
+          ]
         : ["right", `${done} Your teacher will mark it.`];
     }
     if (answer.correct) return ["right", `${done} Right.`];
-    return ["wrong", `${done} ${answer.score ? `Partly right: ${writeScore(answer.score)}.` : "Not right."}`];
+    return [
+      "wrong",
+      `${done} ${answer.score ? `Partly right: ${writeScore(answer.score)}.` : "Not right."}`,
+    ];
   }
 
   /** @param {object} request */
@@ -257,7 +293,10 @@ export class HomeworkCard {
 
   /** @type {(html: string, open: boolean) => void} */
   #showSolution(html, open) {
-    fill(this.#solution, el("details.worked", { open }, el("summary", "Solution"), el("div", { html })));
+    fill(
+      this.#solution,
+      el("details.worked", { open }, el("summary", "Solution"), el("div", { html })),
+    );
     this.#showButtons();
   }
 }

@@ -36,7 +36,8 @@ const countUnsent = ({ id }) => listHomework().filter((entry) => entry.assignmen
 /** @param {Assignment} assignment */
 function isToDo(assignment) {
   const { state, due_at: due, late_until: lateUntil } = assignment.result;
-  const canStillEarn = !isPast(due) || (assignment.late_credit && !(lateUntil && isPast(lateUntil)));
+  const canStillEarn =
+    !isPast(due) || (assignment.late_credit && !(lateUntil && isPast(lateUntil)));
   return countUnsent(assignment) > 0 || (state !== "finished" && canStillEarn);
 }
 

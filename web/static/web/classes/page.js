@@ -48,9 +48,14 @@ export function showHeading(title, classroom) {
   document.title = `${title} · Slopewise`;
   if (!classroom) return;
   const home = `/classes/${classroom.id}/`;
-  const above = location.pathname === home ? link("/classes/", "Classes") : link(home, classroom.title);
+  const above =
+    location.pathname === home ? link("/classes/", "Classes") : link(home, classroom.title);
   const tabs = Object.entries(TABS).map(([path, name]) =>
-    el("a", { href: home + path, "aria-current": location.pathname === home + path && "page" }, name),
+    el(
+      "a",
+      { href: home + path, "aria-current": location.pathname === home + path && "page" },
+      name,
+    ),
   );
   fill(find("#page-above"), above);
   fill(

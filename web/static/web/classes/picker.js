@@ -11,7 +11,11 @@ import { count, spellOut } from "../core/words.js";
 
 export class QuestionPicker {
   /** The chosen ids, in order, with commas between. The form keeps it as it does any field. */
-  field = el("input", { type: "hidden", name: "questions", "data-label": "The choice of questions" });
+  field = el("input", {
+    type: "hidden",
+    name: "questions",
+    "data-label": "The choice of questions",
+  });
   #summary = el("div.panel.chosen");
   /** @type {Map<number, {question: import("./api.js").ShownQuestion, warning?: string}>} */
   #known = new Map();
@@ -34,7 +38,9 @@ export class QuestionPicker {
       const warning = assignment?.warnings.find((item) => item.question === question.id)?.message;
       this.#known.set(question.id, { question, warning });
     }
-    const rows = lessons.filter((lesson) => lesson.question_count).map((lesson) => this.#drawLesson(lesson));
+    const rows = lessons
+      .filter((lesson) => lesson.question_count)
+      .map((lesson) => this.#drawLesson(lesson));
     this.element = el(
       "div",
       this.field,
@@ -76,7 +82,9 @@ export class QuestionPicker {
     for (const follow of this.#followers) follow();
     const rows = this.chosen.map((id) => {
       const { question, warning } = this.#known.get(id) ?? {};
-      const name = question ? `${spellOut(question.key)} (${question.lesson.code})` : `Question ${id}`;
+      const name = question
+        ? `${spellOut(question.key)} (${question.lesson.code})`
+        : `Question ${id}`;
       const remove = () => {
         this.#choose([id], false);
         this.#summary.focus();
@@ -85,7 +93,11 @@ export class QuestionPicker {
       return el("li", el("div.split", el("span", name), control), drawWarning(warning));
     });
     this.#summary.tabIndex = -1;
-    fill(this.#summary, el("h3.label", `${count(rows.length, "question")} chosen`), rows.length > 0 && el("ol", rows));
+    fill(
+      this.#summary,
+      el("h3.label", `${count(rows.length, "question")} chosen`),
+      rows.length > 0 && el("ol", rows),
+    );
   }
 
   /** @param {Lesson} lesson */
@@ -101,7 +113,10 @@ export class QuestionPicker {
       /** @type {Candidate[]} */
       const candidates = await getAll(`classes/${this.#classId}/questions/?${query}`);
       settable = candidates.filter((item) => item.can_be_set).map((item) => item.question.id);
-      fill(list, candidates.map((item) => this.#drawCandidate(item)));
+      fill(
+        list,
+        candidates.map((item) => this.#drawCandidate(item)),
+      );
       box.disabled = !settable.length;
       this.#followers.push(follow);
       this.#follow();
@@ -121,8 +136,10 @@ export class QuestionPicker {
       fill(
         tally,
         !settable.length && el("p.note", "None of its questions can be set."),
-        chosen.length > 0 && el("p.note", `${chosen.length} chosen, of ${settable.length} that can be set.`),
-        warned > 0 && drawWarning(`Students could look up or share ${warned} of these. Each says why.`),
+        chosen.length > 0 &&
+          el("p.note", `${chosen.length} chosen, of ${settable.length} that can be set.`),
+        warned > 0 &&
+          drawWarning(`Students could look up or share ${warned} of these. Each says why.`),
       );
     };
     const tick = async () => {
@@ -160,13 +177,20 @@ export class QuestionPicker {
   #drawCandidate({ question, warning, can_be_set: canBeSet, by_hand: byHand }) {
     const noteId = newId();
     const onchange = () => this.#choose([question.id], box.checked);
-    const box = el("input", { type: "checkbox", disabled: !canBeSet, "aria-describedby": noteId, onchange });
+    const box = el("input", {
+      type: "checkbox",
+      disabled: !canBeSet,
+      "aria-describedby": noteId,
+      onchange,
+    });
     this.#known.set(question.id, { question, warning: warning?.message });
     this.#followers.push(() => {
       box.checked = this.chosen.includes(question.id);
     });
     const choices = question.choices.map(({ html }) => el("li", { html }));
-    const note = byHand ? "You mark this one by hand." : !warning && "Each student gets their own numbers.";
+    const note = byHand
+      ? "You mark this one by hand."
+      : !warning && "Each student gets their own numbers.";
     return el(
       "div.question",
       el("label.switch", box, el("strong", spellOut(question.key))),

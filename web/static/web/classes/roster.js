@@ -3,7 +3,14 @@
 import { call, getAll, post } from "../core/api.js";
 import { el } from "../core/dom.js";
 import { count } from "../core/words.js";
-import { drawAction, drawConfirmation, drawField, drawFold, drawForm, drawNewsPlace } from "./forms.js";
+import {
+  drawAction,
+  drawConfirmation,
+  drawField,
+  drawFold,
+  drawForm,
+  drawNewsPlace,
+} from "./forms.js";
 import { nameStudent } from "./words.js";
 
 /**
@@ -77,9 +84,12 @@ export function drawTeachers(classroom, members) {
           return `${values.email} now teaches this class.`;
         },
       },
-      el("p.note", "They need a teacher’s invitation to this site first, and can do all that you can."),
+      el(
+        "p.note",
+        "They need a teacher’s invitation to this site first, and can do all that you can.",
+      ),
       drawField("Their e-mail address", { name: "email", type: "email", required: true }),
-      drawField("Their name, as students will see it", { name: "name", maxlength: 100 }),
+      drawField("Their name, as students will see it", { name: "name", maxlength: 200 }),
     );
   const teachers = members.filter((member) => member.role === "teacher");
   return [
@@ -108,7 +118,10 @@ function drawRenaming(name, classroom, member) {
   const path = `classes/${classroom.id}/members/`;
   const isStudent = member.role === "student";
   /** @param {Member} row */
-  const toValues = (row) => ({ name: row.name, ...(isStudent && { student_number: row.student_number }) });
+  const toValues = (row) => ({
+    name: row.name,
+    ...(isStudent && { student_number: row.student_number }),
+  });
   return drawForm(
     {
       name,
@@ -126,8 +139,8 @@ function drawRenaming(name, classroom, member) {
     },
     el(
       "div.pair",
-      drawField("Name", { name: "name", maxlength: 100, required: true }),
-      isStudent && drawField("Student number", { name: "student_number", maxlength: 50 }),
+      drawField("Name", { name: "name", maxlength: 200, required: true }),
+      isStudent && drawField("Student number", { name: "student_number", maxlength: 64 }),
     ),
   );
 }

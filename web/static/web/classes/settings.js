@@ -3,7 +3,14 @@
 import { call, get, post } from "../core/api.js";
 import { el, fill } from "../core/dom.js";
 import { writeDay } from "../core/words.js";
-import { drawAction, drawConfirmation, drawField, drawFold, drawForm, drawZoneField } from "./forms.js";
+import {
+  drawAction,
+  drawConfirmation,
+  drawField,
+  drawFold,
+  drawForm,
+  drawZoneField,
+} from "./forms.js";
 import { toClockTime } from "./words.js";
 
 /**
@@ -13,8 +20,8 @@ import { toClockTime } from "./words.js";
 
 const DAY_MS = 86_400_000;
 
-/** @type {(classroom: Classroom, assignments: Assignment[]) => unknown} */
-export function drawSettings(classroom, assignments) {
+/** @type {(classroom: Classroom, assignments: Assignment[], options: {canBeCopied: boolean}) => unknown} */
+export function drawSettings(classroom, assignments, { canBeCopied }) {
   const path = `classes/${classroom.id}/`;
   const [details, copy] = [`class.${classroom.id}.details`, `class.${classroom.id}.copy`];
   /** @param {boolean} archived */
@@ -32,11 +39,13 @@ export function drawSettings(classroom, assignments) {
     warning: "Its roster and assignments go for good. A class with answers can only be archived.",
     action: "Delete the class",
   };
-  const drawReopening = () => drawAction("archive", "Open the class again", () => setArchived(false));
+  const drawReopening = () =>
+    drawAction("archive", "Open the class again", () => setArchived(false));
   return [
     el("h2", "Settings"),
     drawFold(details, "Title and time zone", () => drawDetails(details, classroom)),
-    drawFold(copy, "Copy to next term", () => drawCopying(copy, classroom, assignments[0])),
+    canBeCopied &&
+      drawFold(copy, "Copy to next term", () => drawCopying(copy, classroom, assignments[0])),
     classroom.archived_at
       ? drawFold("archive", "Open again", drawReopening)
       : drawConfirmation("archive", archiving, () => setArchived(true)),
@@ -92,7 +101,10 @@ function drawCopying(name, classroom, first) {
         return `Copied, and listed under Classes. Left out, since all their questions are retired: ${leftOut.join("; ")}.`;
       },
     },
-    el("p.note", "The copy has the same assignments and times of day, a new code, and no students."),
+    el(
+      "p.note",
+      "The copy has the same assignments and times of day, a new code, and no students.",
+    ),
     drawField("Title of the copy", { name: "title", maxlength: 200, required: true }),
     first &&
       drawField(

@@ -2,8 +2,23 @@
 
 import { drawOverrides } from "../classes/answers.js";
 import { HomeworkCard } from "../classes/homework-card.js";
-import { drawGuestWarning, ids, loadClass, redraw, showContent, showHeading, startClassPage } from "../classes/page.js";
-import { countTries, describeLateness, describeResult, isPast, SOLUTIONS, writeTime } from "../classes/words.js";
+import {
+  drawGuestWarning,
+  ids,
+  loadClass,
+  redraw,
+  showContent,
+  showHeading,
+  startClassPage,
+} from "../classes/page.js";
+import {
+  countTries,
+  describeLateness,
+  describeResult,
+  isPast,
+  SOLUTIONS,
+  writeTime,
+} from "../classes/words.js";
 import { get, now } from "../core/api.js";
 import { el, fill, link } from "../core/dom.js";
 import { getTimeZone, isBrowserOnly } from "../core/session.js";
@@ -61,11 +76,15 @@ function showCards(assignment) {
   const before = cards;
   cards = assignment.questions.map((question, at) => {
     const title = `Question ${at + 1}`;
-    const isSame = before[at]?.question.variant === question.variant && before[at].question.id === question.id;
+    const isSame =
+      before[at]?.question.variant === question.variant && before[at].question.id === question.id;
     return isSame ? before[at] : new HomeworkCard(question, assignment, title, redraw);
   });
   if (cards.length !== before.length || cards.some((card, at) => card !== before[at])) {
-    fill(questions, cards.map((card) => card.element));
+    fill(
+      questions,
+      cards.map((card) => card.element),
+    );
   }
   for (const [at, card] of cards.entries()) card.update(assignment.questions[at], assignment);
 }
@@ -95,7 +114,9 @@ function drawTerms(assignment, { role, name }) {
       "p.note",
       role === "student" && ["You are answering as ", el("bdi", name), ". "],
       `${countTries(assignment.tries)} at each question, and the best counts. `,
-      solutions === "never" ? "Solutions aren’t shown." : `Solutions appear ${SOLUTIONS[solutions]}.`,
+      solutions === "never"
+        ? "Solutions aren’t shown."
+        : `Solutions appear ${SOLUTIONS[solutions]}.`,
       isBrowserOnly() && " Homework goes to the server, even with “this browser only” on.",
     ),
   ];

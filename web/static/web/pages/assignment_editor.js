@@ -1,7 +1,15 @@
 // Setting an assignment, or changing one.
 
 import { isProblem } from "../account/problems.js";
-import { CLOCK_TIME, drawAction, drawField, drawFold, drawForm, drawNewsPlace, PERCENT } from "../classes/forms.js";
+import {
+  CLOCK_TIME,
+  drawAction,
+  drawField,
+  drawFold,
+  drawForm,
+  drawNewsPlace,
+  PERCENT,
+} from "../classes/forms.js";
 import { ids, loadClass, showContent, showHeading, startClassPage } from "../classes/page.js";
 import { QuestionPicker } from "../classes/picker.js";
 import { SOLUTIONS, toClockTime, toPercent, toShare } from "../classes/words.js";
@@ -31,7 +39,8 @@ startClassPage(async () => {
   const assignment = isNew ? null : await get(path);
   const classroom = await loadClass(assignment?.class_id ?? ids[0]);
   showHeading(isNew ? "New assignment" : `Edit ${assignment.title}`, classroom);
-  if (classroom.role !== "teacher") return void showContent(el("p", "Only the class’s teachers can do this."));
+  if (classroom.role !== "teacher")
+    return void showContent(el("p", "Only the class’s teachers can do this."));
   const course = await get(`courses/${encodeURIComponent(classroom.course)}/`);
   const picker = new QuestionPicker(classroom.id, course.lessons, assignment);
   const name = isNew ? `class.${classroom.id}.assignment` : `assignment.${assignment.id}`;
@@ -91,8 +100,16 @@ function drawRules(zone) {
       "div.pair",
       drawField("Opens", { name: "opens_at", ...CLOCK_TIME }, "Leave it empty to open at once."),
       drawField("Due", { name: "due_at", ...CLOCK_TIME, required: true }),
-      drawField("Credit for late answers, in %", { name: "late_credit", ...PERCENT }, "With 0, they are marked and earn nothing."),
-      drawField("Late credit ends", { name: "late_until", ...CLOCK_TIME }, "Leave it empty for no end."),
+      drawField(
+        "Credit for late answers, in %",
+        { name: "late_credit", ...PERCENT },
+        "With 0, they are marked and earn nothing.",
+      ),
+      drawField(
+        "Late credit ends",
+        { name: "late_until", ...CLOCK_TIME },
+        "Leave it empty for no end.",
+      ),
     ),
     el("h2", "Tries and help"),
     el(
@@ -114,7 +131,10 @@ function drawDeletion(path, home) {
       return { goTo: home };
     } catch (error) {
       if (!isProblem(error, "has_marks")) throw error;
-      fill(place, drawAction("delete", "Delete it and its marks", () => remove(true), ".danger"));
+      fill(
+        place,
+        drawAction("delete", "Delete it and its marks", () => remove(true), ".danger"),
+      );
       throw error;
     }
   }
@@ -144,6 +164,9 @@ function toValues(assignment) {
 /** @param {Values} values */
 function toSettings(values) {
   return Object.fromEntries(
-    Object.entries(values).map(([name, text]) => [name, name in READERS ? READERS[name](text) : text]),
+    Object.entries(values).map(([name, text]) => [
+      name,
+      name in READERS ? READERS[name](text) : text,
+    ]),
   );
 }

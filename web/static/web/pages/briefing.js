@@ -1,7 +1,16 @@
 // What a teacher should know before the class meets.
 
 import { drawField } from "../classes/forms.js";
-import { ids, keepChoice, loadClass, readChoice, redraw, showContent, showHeading, startClassPage } from "../classes/page.js";
+import {
+  ids,
+  keepChoice,
+  loadClass,
+  readChoice,
+  redraw,
+  showContent,
+  showHeading,
+  startClassPage,
+} from "../classes/page.js";
 import { countTries, nameStudent, writeTime } from "../classes/words.js";
 import { get, getAll } from "../core/api.js";
 import { el, fill, find, link } from "../core/dom.js";
@@ -25,24 +34,42 @@ let latestRequest = 0;
 startClassPage(async () => {
   const request = ++latestRequest;
   /** @type {[import("../classes/api.js").Classroom, import("../classes/api.js").Assignment[]]} */
-  const [classroom, assignments] = await Promise.all([loadClass(ids[0]), getAll(`${path}assignments/?limit=1000`)]);
+  const [classroom, assignments] = await Promise.all([
+    loadClass(ids[0]),
+    getAll(`${path}assignments/?limit=1000`),
+  ]);
   const chosen = assignments.find(({ id }) => String(id) === readChoice("assignment"));
   /** @type {Briefing} */
   const briefing = await get(`${path}briefing/${chosen ? `?assignment=${chosen.id}` : ""}`);
   if (request !== latestRequest) return;
   showHeading("Before class", classroom);
   if (!findings.isConnected) {
-    const options = [["", "All that are open or were due lately"], ...assignments.map(({ id, title }) => [id, title])];
+    const options = [
+      ["", "All that are open or were due lately"],
+      ...assignments.map(({ id, title }) => [id, title]),
+    ];
     const field = drawField("Assignment", { options, onchange: choose });
     find("select", field).value = chosen?.id ?? "";
     showContent(field, findings);
   }
   fill(
     findings,
-    drawSection("Not started", listNotStarted(briefing, classroom.time_zone), "No assignment is current."),
-    drawSection("Stuck", listStuck(briefing), "Nobody is still wrong after two tries, or after their last."),
+    drawSection(
+      "Not started",
+      listNotStarted(briefing, classroom.time_zone),
+      "No assignment is current.",
+    ),
+    drawSection(
+      "Stuck",
+      listStuck(briefing),
+      "Nobody is still wrong after two tries, or after their last.",
+    ),
     drawSection("Commonest mistakes", listMistakes(briefing), "No named mistake has been made."),
-    drawSection("About to forget", listForgetting(briefing), "Nothing is fading in the next seven days."),
+    drawSection(
+      "About to forget",
+      listForgetting(briefing),
+      "Nothing is fading in the next seven days.",
+    ),
   );
 });
 
@@ -55,12 +82,19 @@ function choose(event) {
 
 /** @type {(title: string, rows: HTMLElement[], otherwise: string) => HTMLElement} */
 function drawSection(title, rows, otherwise) {
-  return el("section", el("h2", title), rows.length ? el("ul.rows", rows) : el("p.note", otherwise));
+  return el(
+    "section",
+    el("h2", title),
+    rows.length ? el("ul.rows", rows) : el("p.note", otherwise),
+  );
 }
 
 /** @type {(assignment: number, student: Student, note?: string) => unknown} */
 function drawName(assignment, student, note) {
-  const name = link(`/assignments/${assignment}/students/${student.id}/`, el("bdi", nameStudent(student)));
+  const name = link(
+    `/assignments/${assignment}/students/${student.id}/`,
+    el("bdi", nameStudent(student)),
+  );
   return [name, note && ` (${note})`];
 }
 
@@ -77,7 +111,10 @@ function listNotStarted(briefing, zone) {
     el(
       "li",
       el("strong", title),
-      el("p.note", `${students.length} of ${count(briefing.students, "student")} · Due ${writeTime(due, zone)}`),
+      el(
+        "p.note",
+        `${students.length} of ${count(briefing.students, "student")} · Due ${writeTime(due, zone)}`,
+      ),
       drawNames(students.map((student) => drawName(assignment, student))),
     ),
   );
@@ -91,20 +128,28 @@ function listStuck({ stuck, not_started: assignments }) {
   return group(stuck, (row) => `${row.assignment} ${row.question}`).map((rows) => {
     const [{ key, lesson, assignment }] = rows;
     const title = assignments.find((item) => item.assignment === assignment)?.title;
-    const causes = group(rows, ({ prerequisite: weak }) => `${weak?.reason} ${weak?.code}`).map((alike) => {
-      const weak = alike[0].prerequisite;
-      const cause = weak
-        ? [`${alike.length} ${REASONS[weak.reason]} the earlier lesson `, link(locateLesson(weak.code), weak.title)]
-        : `${alike.length} with no weak prerequisite`;
-      const names = alike.map(({ student, tries_used: used, tries_left: left }) =>
-        drawName(assignment, student, countTries(used) + (left === 0 ? ", none left" : "")),
-      );
-      return el("div.reply", el("p", cause), drawNames(names));
-    });
+    const causes = group(rows, ({ prerequisite: weak }) => `${weak?.reason} ${weak?.code}`).map(
+      (alike) => {
+        const weak = alike[0].prerequisite;
+        const cause = weak
+          ? [
+              `${alike.length} ${REASONS[weak.reason]} the earlier lesson `,
+              link(locateLesson(weak.code), weak.title),
+            ]
+          : `${alike.length} with no weak prerequisite`;
+        const names = alike.map(({ student, tries_used: used, tries_left: left }) =>
+          drawName(assignment, student, countTries(used) + (left === 0 ? ", none left" : "")),
+        );
+        return el("div.reply", el("p", cause), drawNames(names));
+      },
+    );
     return el(
       "li",
       el("strong", link(locateLesson(lesson.code, key), spellOut(key))),
-      el("p.note", [count(rows.length, "student"), title, lesson.title].filter(Boolean).join(" · ")),
+      el(
+        "p.note",
+        [count(rows.length, "student"), title, lesson.title].filter(Boolean).join(" · "),
+      ),
       causes,
     );
   });
@@ -116,7 +161,11 @@ function listMistakes({ mistakes }) {
     el(
       "li",
       el("strong", title ?? spellOut(code)),
-      el("p.note", `${count(students, "student")} · Last made in `, link(locateLesson(lesson, key), spellOut(key))),
+      el(
+        "p.note",
+        `${count(students, "student")} · Last made in `,
+        link(locateLesson(lesson, key), spellOut(key)),
+      ),
       example && el("p", example),
     ),
   );

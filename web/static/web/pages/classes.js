@@ -35,7 +35,10 @@ function drawRow({ id, title, role, students, course_title: course }) {
 /** @type {(courses: {code: string, title: string}[], name: string) => HTMLElement} */
 function drawNewClass(courses, name) {
   if (!courses.length) return el("p", "This site has no course yet. Its staff can import one.");
-  const options = [["", "Choose…"], ...courses.map(({ code, title }) => [code, `${title} (${code})`])];
+  const options = [
+    ["", "Choose…"],
+    ...courses.map(({ code, title }) => [code, `${title} (${code})`]),
+  ];
   return drawForm(
     {
       name: "class.new",
@@ -51,7 +54,11 @@ function drawNewClass(courses, name) {
     },
     drawField("Title", { name: "title", maxlength: 200, required: true }),
     drawField("Course", { name: "course", options, required: true }),
-    drawField("Your name, as students will see it", { name: "name", maxlength: 100, required: true }),
+    drawField("Your name, as students will see it", {
+      name: "name",
+      maxlength: 200,
+      required: true,
+    }),
     drawZoneField(),
   );
 }

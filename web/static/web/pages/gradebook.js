@@ -2,11 +2,20 @@
 
 import { drawField } from "../classes/forms.js";
 import { drawGrid } from "../classes/grid.js";
-import { ids, keepChoice, loadClass, readChoice, showContent, showHeading, startClassPage } from "../classes/page.js";
+import {
+  ids,
+  keepChoice,
+  loadClass,
+  readChoice,
+  showContent,
+  showHeading,
+  startClassPage,
+} from "../classes/page.js";
 import { call, getAll } from "../core/api.js";
 import { button, el, fill, find, guard } from "../core/dom.js";
 import { readPageState, writePageState } from "../core/page-state.js";
 import { count } from "../core/words.js";
+import { lmsPanel } from "../lti/panel.js";
 
 /**
  * @typedef {import("../classes/api.js").Assignment} Assignment
@@ -28,11 +37,12 @@ const FILTERS = {
 };
 
 startClassPage(async () => {
-  /** @type {[import("../classes/api.js").Classroom, Assignment[], GradebookRow[]]} */
-  const [classroom, assignments, rows] = await Promise.all([
+  /** @type {[import("../classes/api.js").Classroom, Assignment[], GradebookRow[], unknown]} */
+  const [classroom, assignments, rows, lms] = await Promise.all([
     loadClass(ids[0]),
     getAll(`${path}assignments/?limit=1000`),
     getAll(`${path}gradebook/`),
+    lmsPanel({ id: ids[0] }),
   ]);
   const [tally, place] = [el("p.note", { role: "status" }), el("div")];
   let timer = 0;
@@ -73,7 +83,11 @@ startClassPage(async () => {
     timer = setTimeout(showRows, TYPING_PAUSE_MS);
   }
 
-  const searching = drawField("Name or number", { type: "search", value: readPageState("search"), oninput });
+  const searching = drawField("Name or number", {
+    type: "search",
+    value: readPageState("search"),
+    oninput,
+  });
   const search = find("input", searching);
   const { scrollTop = 0, scrollLeft = 0 } = find(".grid") ?? {};
   showHeading("Gradebook", classroom);
@@ -81,12 +95,19 @@ startClassPage(async () => {
     el(
       "div.filters",
       searching,
-      drawMenu("Assignment", "assignment", [["", "All"], ...assignments.map(({ id, title }) => [id, title])]),
-      drawMenu("Students", "show", [["", "All"], ...Object.entries(FILTERS).map(([key, [words]]) => [key, words])]),
+      drawMenu("Assignment", "assignment", [
+        ["", "All"],
+        ...assignments.map(({ id, title }) => [id, title]),
+      ]),
+      drawMenu("Students", "show", [
+        ["", "All"],
+        ...Object.entries(FILTERS).map(([key, [words]]) => [key, words]),
+      ]),
       drawDownload(classroom.title),
     ),
     tally,
     place,
+    lms,
   );
   showRows();
   find(".grid")?.scrollTo(scrollLeft, scrollTop);

@@ -85,8 +85,8 @@ function drawNameForm(code, whatTeachersSee) {
         return { goTo: `/classes/${id}/` };
       },
     },
-    drawField("Your name", { name: "name", maxlength: 100, required: true, autocomplete: "name" }),
-    drawField("Student number, if you have one", { name: "student_number", maxlength: 50 }),
+    drawField("Your name", { name: "name", maxlength: 200, required: true, autocomplete: "name" }),
+    drawField("Student number, if you have one", { name: "student_number", maxlength: 64 }),
     el("h2.label", "What your teachers will see"),
     el("p", whatTeachersSee),
   );

@@ -3,7 +3,13 @@
 import { drawAnswer, drawOverrides } from "../classes/answers.js";
 import { drawExtending, drawHandMarking, drawOverriding } from "../classes/decisions.js";
 import { ids, loadClass, showContent, showHeading, startClassPage } from "../classes/page.js";
-import { countTries, describeResult, nameStudent, writeScore, writeTime } from "../classes/words.js";
+import {
+  countTries,
+  describeResult,
+  nameStudent,
+  writeScore,
+  writeTime,
+} from "../classes/words.js";
 import { get, getAll } from "../core/api.js";
 import { el, link, newId } from "../core/dom.js";
 import { spellOut } from "../core/words.js";
@@ -21,7 +27,10 @@ startClassPage(async () => {
   /** @type {[import("../classes/api.js").Work, import("../classes/api.js").Assignment]} */
   const [work, assignment] = await Promise.all([get(path), get(`assignments/${assignmentId}/`)]);
   const gradebook = `classes/${assignment.class_id}/gradebook/?assignment=${assignmentId}`;
-  const [classroom, rows] = await Promise.all([loadClass(assignment.class_id), getAll(`${gradebook}&limit=1000`)]);
+  const [classroom, rows] = await Promise.all([
+    loadClass(assignment.class_id),
+    getAll(`${gradebook}&limit=1000`),
+  ]);
   const { student, result, extension } = work;
   const [subject, zone, isOpen] = [{ path, work }, classroom.time_zone, !classroom.archived_at];
   const facts = [
@@ -117,7 +126,9 @@ function drawNeighbours(rows) {
     "Next to mark": others.find((row) => row.details[assignmentId].to_mark > 0),
   };
   const links = Object.entries(neighbours).map(
-    ([words, row]) => row && link(`/assignments/${assignmentId}/students/${row.id}/`, `${words}: ${nameStudent(row)}`),
+    ([words, row]) =>
+      row &&
+      link(`/assignments/${assignmentId}/students/${row.id}/`, `${words}: ${nameStudent(row)}`),
   );
   return el("nav.links", { "aria-label": "Other students" }, links);
 }
