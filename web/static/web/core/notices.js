@@ -2,7 +2,15 @@
 
 import { button, el, fill, find, link } from "./dom.js";
 import { isFramed, isLaunched } from "./launched.js";
-import { discard, flush, isStuck, listEvents, listHomework, listRefused, listUnsent } from "./outbox.js";
+import {
+  discard,
+  flush,
+  isStuck,
+  listEvents,
+  listHomework,
+  listRefused,
+  listUnsent,
+} from "./outbox.js";
 import { ANONYMOUS, adoptAnonymousRecords, getToken, isAnonymous } from "./owner.js";
 import { declineAnonymousWork, isBrowserOnly, isUndecidedAboutWork } from "./session.js";
 import * as storage from "./storage.js";

@@ -3,6 +3,7 @@
 import "./older-safari.js";
 import { Problem, getToken } from "./api.js";
 import { drawSwitch } from "./browser-only.js";
+import { showClassesLink } from "./classes-link.js";
 import { button, el, fill, find, findAll } from "./dom.js";
 import { refreshDueCount } from "./due.js";
 import { steerLinksInFrame } from "./framed-links.js";
@@ -78,5 +79,6 @@ async function reconnect() {
 
 function showSession() {
   find("#page-account").textContent = getToken() ? "Account" : "Log in";
+  showClassesLink();
   showNotices();
 }

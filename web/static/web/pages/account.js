@@ -6,6 +6,7 @@ import { orIfReplyWasLost } from "../account/problems.js";
 import { showSettings } from "../account/settings.js";
 import { keepTypedAddress } from "../account/typed-address.js";
 import { Problem, call, get, getAll, getToken, optional, post } from "../core/api.js";
+import { loadClasses } from "../core/classes-link.js";
 import { button, el, fill, find, findAll, guard } from "../core/dom.js";
 import { refreshDueCount } from "../core/due.js";
 import { handleForm } from "../core/forms.js";
@@ -117,6 +118,15 @@ async function arrive() {
   await flush();
   await Promise.all([draw(), refreshDueCount()]);
   find("#page-who").focus();
+  if (!me || me.is_guest) return;
+  await optional(loadClasses());
+  goOnward();
+}
+
+/** Go back to the page that asked for a log-in. Only a class's pages do. */
+function goOnward() {
+  const next = new URLSearchParams(location.search).get("next") ?? "";
+  if (/^\/(classes|assignments|join)\/(?!.*\.)/.test(next)) location.assign(next);
 }
 
 async function draw() {

@@ -1,5 +1,6 @@
 // The courses, their map, and what to do next.
 
+import { showHomework } from "../classes/home.js";
 import { get, getToken } from "../core/api.js";
 import { ONLY_COPY } from "../core/browser-only.js";
 import { el, fill, find, findAll, link } from "../core/dom.js";
@@ -44,6 +45,7 @@ async function draw() {
     const own = lessons.filter((lesson) => lesson.course === section.dataset.course);
     fill(find("[data-tally]", section), isBack && drawTally(own));
   }
+  await showHomework(find("#page-homework"));
 }
 
 function greet(isBack) {

@@ -3,7 +3,8 @@
 import { enter, findGuestToken, orLogIn } from "../account/entering.js";
 import { forgetCode, getCode, showOutcome } from "../account/links.js";
 import { isProblem } from "../account/problems.js";
-import { post } from "../core/api.js";
+import { optional, post } from "../core/api.js";
+import { loadClasses } from "../core/classes-link.js";
 import { find } from "../core/dom.js";
 import { handleForm } from "../core/forms.js";
 import { run, startPage } from "../core/site.js";
@@ -21,16 +22,18 @@ handleForm("#page-accept", async (/** @type {{password: string}} */ { password }
   form.reset();
   form.hidden = true;
   find("#page-admin").hidden = !offer.is_staff;
+  find("#page-teach").hidden = offer.group !== "teacher";
   find("#page-onward").hidden = false;
   const admin = offer.is_staff ? " The admin takes the same address and password." : "";
   showOutcome(`You are logged in as ${offer.email}, in the group “${offer.group}”.${admin}`);
+  await optional(loadClasses());
 });
 
 addEventListener("hashchange", () => run(draw));
 startPage(draw);
 
 async function draw() {
-  form.hidden = find("#page-admin").hidden = true;
+  form.hidden = find("#page-admin").hidden = find("#page-teach").hidden = true;
   find("#page-onward").hidden = false;
   if (!getCode()) return showOutcome("To accept an invitation, open the whole of its link.");
   try {
