@@ -1,8 +1,8 @@
 """This site's LTI addresses, and the rules for a platform's."""
 
 import re
+from urllib.parse import urlsplit
 
-import httpx
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
@@ -20,6 +20,8 @@ def locate(page: str) -> str:
 
 def find_origin(url: str) -> str | None:
     """Return the scheme, host and port, as the library that makes our calls reads them."""
+    import httpx
+
     try:
         parsed = httpx.URL(url)
         host = parsed.raw_host.decode()
@@ -33,12 +35,12 @@ def find_origin(url: str) -> str | None:
 
 
 def validate_url(url: str) -> None:
-    if find_origin(url) is None:
+    if (origin := find_origin(url)) is None:
         raise ValidationError(
             "“%(url)s” isn't an address like https://lms.example.edu.", params={"url": url}
         )
-    parsed = httpx.URL(url)
-    is_trial = parsed.host in _LOOPBACK or not settings.SITE_URL.startswith("https://")
+    parsed = urlsplit(origin)
+    is_trial = parsed.hostname in _LOOPBACK or not settings.SITE_URL.startswith("https://")
     if parsed.scheme != "https" and not is_trial:
         raise ValidationError(
             "“%(url)s” has to start with https://, since marks and log-ins go there.",

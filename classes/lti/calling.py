@@ -7,13 +7,15 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 from http import HTTPStatus
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-import httpx
 from pydantic import TypeAdapter, ValidationError
 
 from classes.lti.addresses import find_origin
 from classes.lti.models import PROBLEM_LENGTH
+
+if TYPE_CHECKING:
+    import httpx
 
 PATIENCE_SECONDS = 15
 MOST_REPLY_BYTES = 4 * 2**20
@@ -64,6 +66,8 @@ def call(
     seconds: float = PATIENCE_SECONDS,
 ) -> Reply:
     """GET, or with a body POST, to one of the origins. Never call this in a transaction."""
+    import httpx
+
     deadline = time.monotonic() + seconds
     # A compressed reply could grow past the limit as it is unpacked.
     headers = {"User-Agent": "Slopewise", "Accept-Encoding": "identity", **(headers or {})}
@@ -85,7 +89,7 @@ def call(
                     url = str(response.next_request.url)
                     continue
                 return _read_reply(response, origin, deadline)
-        except httpx.TimeoutException:
+        except (httpx.TimeoutException, TimeoutError):
             raise CallFailed(f"{origin} didn't answer in time.", refused=False, down=True) from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             message = f"{origin} can't be reached ({error or type(error).__name__})."
@@ -115,7 +119,7 @@ def _check_origin(origins: Collection[str], url: str) -> str:
     return origin
 
 
-def _read_reply(response: httpx.Response, origin: str, deadline: float) -> Reply:
+def _read_reply(response: "httpx.Response", origin: str, deadline: float) -> Reply:
     body = bytearray()
     for piece in response.iter_raw():
         body += piece
@@ -123,7 +127,7 @@ def _read_reply(response: httpx.Response, origin: str, deadline: float) -> Reply
             message = f"{origin} sent more than {MOST_REPLY_BYTES // 2**20} MiB in one reply."
             raise CallFailed(message, refused=True)
         if time.monotonic() > deadline:
-            raise httpx.ReadTimeout("The reply trickles in.")
+            raise TimeoutError
     if not response.is_success:
         status = response.status_code
         raise CallFailed(
@@ -136,7 +140,7 @@ def _read_reply(response: httpx.Response, origin: str, deadline: float) -> Reply
     return Reply(bytes(body), next_page and str(response.url.join(next_page)))
 
 
-def _quote(response: httpx.Response, body: bytes) -> str:
+def _quote(response: "httpx.Response", body: bytes) -> str:
     """Canvas and Open edX give their reason as JSON, and Moodle in the status line."""
     is_json = "json" in response.headers.get("Content-Type", "")
     text = body[:_QUOTED_CHARACTERS].decode(errors="replace") if is_json else ""

@@ -3,15 +3,14 @@
 import secrets
 from datetime import timedelta
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import jwt
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import rsa
 from django.utils import timezone
-from jwt.algorithms import RSAAlgorithm
 
 from classes.lti.models import ToolKey
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 
 ALGORITHM = "RS256"
 KEY_LIFETIME = timedelta(days=180)
@@ -26,6 +25,9 @@ _BACKDATING = timedelta(seconds=30)
 
 def add_key() -> ToolKey:
     """Make the next key. The only key signs at once."""
+    from cryptography.hazmat.primitives import serialization
+    from cryptography.hazmat.primitives.asymmetric import rsa
+
     private_key = rsa.generate_private_key(public_exponent=65537, key_size=2048).private_bytes(
         serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
     )
@@ -53,6 +55,8 @@ def find_signing_key() -> ToolKey:
 
 
 def list_public_keys() -> list[dict[str, Any]]:
+    from jwt.algorithms import RSAAlgorithm
+
     described = []
     for key in _list_keys():
         numbers = RSAAlgorithm.to_jwk(_load(key.private_key).public_key(), as_dict=True)
@@ -62,6 +66,8 @@ def list_public_keys() -> list[dict[str, Any]]:
 
 
 def sign(claims: dict[str, Any]) -> str:
+    import jwt
+
     key, now = find_signing_key(), timezone.now()
     times = {"iat": now - _BACKDATING, "exp": now + _MESSAGE_LIFETIME}
     return jwt.encode(claims | times, _load(key.private_key), ALGORITHM, {"kid": key.key_id})
@@ -72,8 +78,11 @@ def _list_keys() -> list[ToolKey]:
 
 
 @lru_cache(maxsize=8)
-def _load(text: str) -> rsa.RSAPrivateKey:
+def _load(text: str) -> "RSAPrivateKey":
     """Cached, because loading checks the key's primes."""
+    from cryptography.hazmat.primitives import serialization
+    from cryptography.hazmat.primitives.asymmetric import rsa
+
     key = serialization.load_pem_private_key(text.encode(), None)
     assert isinstance(key, rsa.RSAPrivateKey)
     return key

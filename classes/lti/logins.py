@@ -10,9 +10,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
+from urllib.parse import urlencode
 
-import httpx
-import jwt
 from django.conf import settings
 from django.utils import timezone
 from pydantic import ValidationError
@@ -61,14 +60,12 @@ def begin_login(values: Mapping[str, str]) -> Login:
         "state": state,
         "nonce": nonce,
     }
-    try:
-        url = httpx.URL(platform.authorization_url).copy_merge_params(query | hints)
-    except httpx.InvalidURL:
-        raise Refusal("invalid", "The LMS's hints can't be sent back in an address.") from None
+    joint = "&" if "?" in platform.authorization_url else "?"
+    url = platform.authorization_url + joint + urlencode(query | hints)
     Launch.objects.create(
         platform=platform, state=state, nonce=nonce, verifier_digest=digest_secret(verifier)
     )
-    return Login(platform, str(url), state, verifier)
+    return Login(platform, url, state, verifier)
 
 
 def find_open_launch(state: str) -> Launch:
@@ -145,6 +142,8 @@ def _check_active(platform: Platform) -> None:
 
 
 def _read_claims(launch: Launch, id_token: str) -> dict[str, Any]:
+    import jwt
+
     try:
         if len(id_token) > MOST_TOKEN_CHARACTERS:
             raise jwt.DecodeError("It is too long")

@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 from http import HTTPStatus
 from typing import Any
 
-import jwt
 from django.db.models import Q
 from django.utils import timezone
 from pydantic import BaseModel, Field
@@ -63,6 +62,8 @@ def _was_fetched_since(platform: Platform, moment: datetime) -> bool:
 
 
 def _is_signed(platform: Platform, token: str) -> bool:
+    import jwt
+
     key_id = jwt.get_unverified_header(token).get("kid")
     for key in platform.keyset:
         if key_id in (None, key["kid"]):

@@ -1,9 +1,10 @@
 from datetime import timedelta
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric import rsa
 from django.utils import timezone
 
-from classes.lti import keys, services
+from classes.lti import services
 from tests.classes.lti.lms import LINKING, Lms, make_key, read_tool_message
 from tests.support.content import lesson, question
 
@@ -19,7 +20,7 @@ def forget_access_tokens(monkeypatch):
 def one_tool_key(monkeypatch):
     """Making a key, and loading a new one, is most of what a short test would cost."""
     key = make_key("tool")
-    monkeypatch.setattr(keys.rsa, "generate_private_key", lambda **_: key)
+    monkeypatch.setattr(rsa, "generate_private_key", lambda **_: key)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Registration by hand and by link, and Slopewise's own keys."""
 
+import gzip
 import json
 import re
 
@@ -8,9 +9,10 @@ import pytest
 from django.test import Client
 
 from accounts.models import Learner
-from classes.lti.keys import sign
+from classes.lti.keys import find_signing_key, sign
 from classes.lti.models import Platform, RegistrationLink, ToolKey
 from classes.lti.tasks import tidy_lms_keys_and_launches
+from config.operations.backups import write_backup
 from tests.classes.lti.lms import Launcher, read_tool_message
 
 TOOL = "https://purl.imsglobal.org/spec/lti-tool-configuration"
@@ -143,3 +145,11 @@ def test_an_admin_can_replace_a_key_and_never_sees_its_secret(admin, one_tool_ke
     assert (
         jwt.get_unverified_header(sign({}))["kid"] == ToolKey.objects.get().key_id != leaked.key_id
     )
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_backup_holds_the_signing_key(one_tool_key, tmp_path):
+    key = find_signing_key()
+    write_backup(tmp_path / "backup.gz")
+    with gzip.open(tmp_path / "backup.gz", "rt") as file:
+        assert json.dumps(key.private_key) in file.read()
