@@ -40,6 +40,7 @@ class LaunchSerializer(Serializer):
 
 class ArrivalSerializer(TokenSerializer):
     path = serializers.CharField(help_text="The page to open.")
+    notice = serializers.CharField(allow_null=True, help_text="Show it to a new student.")
 
 
 class OfferedCourseSerializer(Serializer):
@@ -152,8 +153,8 @@ class LaunchesView(OpenView):
         body = self.read_body(LaunchSerializer)
         body["time_zone"] = find_time_zone(body["time_zone"]) or "UTC"
         arrival = finish_launch(**body, visitor=Visitor.of(request))
-        session = arrival.session
-        reply = {"token": session.token, "learner": session.learner.pk, "path": arrival.path}
+        session = {"token": arrival.session.token, "learner": arrival.session.learner.pk}
+        reply = session | {"path": arrival.path, "notice": arrival.notice}
         return Response(reply, HTTPStatus.CREATED)
 
 

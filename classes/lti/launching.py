@@ -11,6 +11,7 @@ from django.db import transaction
 from accounts.guessing import Visitor
 from accounts.models import Learner
 from accounts.services import Session, start_session
+from classes.joining import WHAT_TEACHERS_SEE
 from classes.lti import logins
 from classes.lti.links import find_original
 from classes.lti.lms_courses import (
@@ -24,6 +25,7 @@ from classes.lti.models import Launch, LmsCourse
 from classes.lti.outbox import keep_column
 from classes.lti.people import find_account, follow_lms
 from classes.lti.syncing import sync_if_stale
+from classes.members import select_students
 from classes.models import Role
 from common.refusal import Refusal
 from courses.models import Course, Lesson
@@ -34,6 +36,8 @@ class Arrival:
     session: Session
     # The page to open.
     path: str
+    # What a student is told on first coming to a class.
+    notice: str | None
 
 
 def finish_launch(
@@ -57,7 +61,8 @@ def finish_launch(
             launch.message = message.model_dump(mode="json", by_alias=True)
             path = f"/lti/choose/{launch.pk}/"
         launch.save()
-        return Arrival(start_session(learner, visitor), path)
+        notice = WHAT_TEACHERS_SEE if _is_new_student(launch, learner) else None
+        return Arrival(start_session(learner, visitor), path, notice)
 
 
 def choose_page(launch: Launch, message: Message) -> str | None:
@@ -113,6 +118,14 @@ def _join_class(launch: Launch, lms_course: LmsCourse, message: Message, learner
     follow_lms(classroom, learner, message)
     if message.role == Role.TEACHER:
         sync_if_stale(lms_course)
+
+
+def _is_new_student(launch: Launch, learner: Learner) -> bool:
+    """A roster may have added them since they were last here."""
+    if launch.lms_course is None or launch.lms_course.classroom is None:
+        return False
+    member = select_students(launch.lms_course.classroom).filter(learner=learner).first()
+    return member is not None and not (learner.last_login and learner.last_login > member.joined_at)
 
 
 def _infer_course(launch: Launch, lms_course: LmsCourse, message: Message) -> Course | None:

@@ -4,6 +4,7 @@ The two are on different sites, and the browser blocks third-party cookies and s
 """
 
 import os
+import re
 import subprocess
 import sys
 
@@ -136,7 +137,7 @@ def test_a_launch_in_a_window_neither_sees_nor_disturbs_whoever_else_is_here(edx
         visitor.page.get_by_role("link", name="Open").click()
         page = visitor.settle()
         expect(page.get_by_role("textbox").last).to_have_value("")
-        expect(page.locator("#page-notices")).to_be_empty()
+        expect(page.locator("#page-notices p")).to_have_text([re.compile("teachers will see")])
         answer_seven(visitor, page)
         page.get_by_role("textbox").last.fill("a draft of my own")
         assert count_answers(user) == 1

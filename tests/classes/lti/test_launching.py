@@ -51,7 +51,9 @@ def test_a_launch_makes_the_class_the_role_and_the_account(lms, client):
     assert Member.objects.get(learner=reply["learner"]).student_number == "0042"
     me = Api(reply["token"]).get("me/")
     assert (me["is_guest"], me["email"], me["time_zone"]) == (False, None, "Asia/Tokyo")
-    assert lms.launch("s1").id == reply["learner"]
+    assert "teachers will see" in reply["notice"]
+    again = Api().post("lti/launches/", lms.begin("s1"), 201)
+    assert (again["learner"], again["notice"]) == (reply["learner"], None)
     assert not client.cookies
 
 

@@ -20,6 +20,8 @@ export function showNotices() {
   const notices = [
     drawBlocked(),
     drawLoggedOut(),
+    drawWelcome(),
+    drawChoosing(),
     drawOffer(),
     drawWaiting(),
     drawRefused(),
@@ -55,6 +57,19 @@ function drawLoggedOut() {
       : ", to carry on.",
     button(".plain", "Dismiss", () => storage.remove("loggedOut")),
   );
+}
+
+function drawWelcome() {
+  const words = getToken() && storage.read("welcome");
+  const dismiss = button(".plain", "Dismiss", () => storage.remove("welcome"));
+  return words && el("p", words, dismiss);
+}
+
+/** An LMS's dialog has no Back button. */
+function drawChoosing() {
+  const path = getToken() && storage.read("choosing");
+  if (!path || path === location.pathname) return null;
+  return el("p", "Your LMS is waiting. ", link(path, "Choose what its link opens"), ".");
 }
 
 function drawOffer() {

@@ -46,10 +46,11 @@ async function send() {
   }
 }
 
-/** @param {{token: string, learner: number, path: string}} arrival */
-function enter({ token, learner, path }) {
+/** @param {{token: string, learner: number, path: string, notice: string | null}} arrival */
+function enter({ token, learner, path, notice }) {
   forgetVerifier(state);
-  storage.remove("loggedOut", "declined");
+  storage.remove("loggedOut", "declined", "welcome", "choosing");
+  if (notice) storage.write("welcome", notice);
   storage.writeToken(token, learner);
   handOn(storage.describeUnsaved());
   location.replace(path);

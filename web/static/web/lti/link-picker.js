@@ -1,8 +1,9 @@
 // Deep linking: the teacher picks what a new link in the LMS opens.
 
-import { get, getAll, post } from "../core/api.js";
-import { button, el, guard, link } from "../core/dom.js";
+import { get, getAll, optional, post } from "../core/api.js";
+import { button, el, fill, guard, link } from "../core/dom.js";
 import { keepFormDraft } from "../core/drafts.js";
+import * as storage from "../core/storage.js";
 import { count } from "../core/words.js";
 
 /**
@@ -21,10 +22,12 @@ export async function drawLinkPicker(launch, classroom) {
     getAll(`classes/${classroom.id}/assignments/`),
     get(`courses/${encodeURIComponent(classroom.course.code)}/`),
   ]);
+  storage.write("choosing", location.pathname);
 
   /** @param {{lesson?: string, assignment?: number}} choice */
   async function send(choice) {
     const { url, jwt } = await post(`${launch}link/`, choice);
+    storage.remove("choosing");
     const field = el("input", { type: "hidden", name: "JWT", value: jwt });
     document.body.appendChild(el("form", { method: "post", action: url }, field)).submit();
     // Until the LMS's page arrives, another press would add a second link.
@@ -75,9 +78,24 @@ function drawNewAssignment(classroom, lessons, open, send) {
     .filter((lesson) => lesson.question_count)
     .map(({ code, title }) => el("option", { value: code }, title));
   const output = el("div", { role: "alert" });
+  const warnings = el("div", { role: "status" });
+  const select = el("select", { name: "lesson", required: true, onchange: warn }, options);
+
+  async function warn() {
+    const code = select.value;
+    const path = `classes/${classroom.id}/questions/?lesson=${encodeURIComponent(code)}`;
+    /** @type {{warning: {key: string, message: string} | null}[]} */
+    const questions = code ? await optional(getAll(path), /** @type {any} */ ([])) : [];
+    const lines = questions.map(
+      ({ warning }) => warning && el("p.banner", `“${warning.key}”: ${warning.message}`),
+    );
+    if (code === select.value) fill(warnings, lines);
+  }
+
   const form = el(
     "form.lms-form",
-    el("label.field", "Lesson", el("select", { name: "lesson", required: true }, options)),
+    el("label.field", "Lesson", select),
+    warnings,
     el(
       "label.field",
       `Due, in ${classroom.time_zone.replaceAll("_", " ")} time`,
@@ -94,6 +112,7 @@ function drawNewAssignment(classroom, lessons, open, send) {
   );
   const draft = keepFormDraft(form, `lms-assignment.${classroom.id}`);
   draft.restore();
+  warn();
   /** @type {{id: number, body: string} | null} */
   let made = null;
   form.onsubmit = guard(output, async () => {
