@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from http import HTTPStatus
 
 from django.db import transaction
@@ -44,26 +45,35 @@ def submit_homework(
     _find_own(learner, submission, shown)
     # Marking can be slow, so it comes before the lock. Its result is told only if a try is left.
     marked = None if find_repeat(learner, submission) else mark_homework(shown, submission.response)
-    with transaction.atomic():
-        # Two requests at once take turns here, so they can't both have the last try.
-        lock_learners([learner.pk])
-        own, member, assignment = _find_own(learner, submission, shown)
-        receipt = find_repeat(learner, submission)
-        if receipt is None:
-            assert marked is not None
-            standing = find_standing(member, assignment, shown.question_id)
-            _check_may_try(member, standing)
-            if marked.close_parts and _use_send_back(own, standing, submission):
-                sent_back = _explain_send_back(
-                    marked, find_standing(member, assignment, shown.question_id)
-                )
-            else:
-                receipt = _store_try(learner, submission, marked, own, standing, arrived_at)
-                announce_score(member, assignment)
-        if receipt is not None:
-            return _add_standing(receipt, own, find_standing(member, assignment, shown.question_id))
-    # Raised out here, so that the count of send-backs is committed.
-    raise sent_back
+    outcome = _decide(learner, submission, shown, marked, arrived_at)
+    # Raised only now, so that the count of send-backs is committed.
+    if isinstance(outcome, AskAgain):
+        raise outcome
+    return outcome
+
+
+@transaction.atomic
+def _decide(
+    learner: Learner,
+    submission: Submission,
+    shown: LoadedVariant,
+    marked: Marked | None,
+    arrived_at: datetime,
+) -> HomeworkReceipt | AskAgain:
+    # Two requests at once take turns here, so they can't both have the last try.
+    lock_learners([learner.pk])
+    own, member, assignment = _find_own(learner, submission, shown)
+    read_standing = partial(find_standing, member, assignment, shown.question_id)
+    if receipt := find_repeat(learner, submission):
+        return _add_standing(receipt, own, read_standing())
+    assert marked is not None, "only an answer that was stored already is left unmarked"
+    standing = read_standing()
+    _check_may_try(member, standing)
+    if marked.close_parts and _use_send_back(own, standing, submission):
+        return _explain_send_back(marked, read_standing())
+    receipt = _store_try(learner, submission, marked, own, standing, arrived_at)
+    announce_score(member, assignment)
+    return _add_standing(receipt, own, read_standing())
 
 
 def note_solution_seen(own: OwnVariant) -> None:

@@ -1,11 +1,11 @@
-"""Keeps feedback that states the key out of a homework mark, since more tries may follow."""
+"""Keeps whatever states the key out of a homework mark, since more tries may follow."""
 
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from quizzes.grading.posing import PosedVariant
-from quizzes.grading.results import Marking, PartMark, Verdict
+from quizzes.grading.results import Marking, PartMark, TicksMark, Verdict
 
 WITHHELD = "The note on this would give the answer away, so homework leaves it out."
 
@@ -17,12 +17,13 @@ _SHORTEST_WORDS = 3
 
 
 def withhold_key(variant: PosedVariant, marking: Marking) -> Marking:
-    if not any(part.feedback for part in marking.parts.values()):
-        return marking
     right = {name for name, part in marking.parts.items() if part.verdict is Verdict.RIGHT}
     typed = [part.read_as for part in marking.parts.values()]
 
     def censor(part: PartMark) -> PartMark:
+        # Ticking every choice would otherwise show which are right, and so would their feedback.
+        if isinstance(part, TicksMark) and len(part.ticks) > 1 and part.verdict is Verdict.WRONG:
+            return PartMark(part.verdict, part.read_as, part.mistake)
         if part.feedback and states_key(part.feedback, variant, right, " ".join(typed)):
             return replace(part, feedback=WITHHELD, feedback_html=f"<p>{WITHHELD}</p>")
         return part

@@ -106,6 +106,25 @@ def test_nothing_that_a_student_can_read_holds_the_key_or_the_variant(school, st
         assert f"Double {read_number(shown)}." not in text
 
 
+def test_ticking_every_choice_does_not_show_which_are_right(publish, clock):
+    settings = """
+        kind: choice
+        multiple: true
+        choices:
+          - {key: a, text: A, correct: true, feedback: This one.}
+          - {key: b, text: B, feedback: Not this one.}
+          - {key: c, text: C}
+    """
+    publish(lesson("T.1", question("several", settings)))
+    school, everything = School(), {"choice": ["a", "b", "c"]}
+    student = school.enrol()
+    in_lesson = student.answer(student.questions("T.1")["several"], everything)
+    assert in_lesson["parts"]["choice"]["ticks"]
+    in_homework = student.answer(school.assign("several").open(student)["several"], everything)
+    assert "ticks" not in in_homework["parts"]["choice"]
+    assert "his one" not in json.dumps(in_homework)
+
+
 @pytest.mark.parametrize(
     ("policy", "opens"),
     [("after_due", "due"), ("after_last_try", "last try"), ("never", None)],
