@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.visitor import press
+from tests.web.visitor import find_kind, press
 
 FULL_LESSONS = ["ML01.4.2", "ML01.5.1"]
 
@@ -40,15 +40,31 @@ def test_a_newcomer_finishes_both_full_lessons_and_a_later_review(
     tops = page.locator(".masthead nav a").evaluate_all("links => links.map((a) => a.offsetTop)")
     assert len(set(tops)) == 1
     page.get_by_role("link", name=f"{len(due)} due", exact=True).click()
-    for number, question in enumerate(due, start=1):
-        card = page.get_by_role("group", name=f"Card {number} of {len(due)}", exact=True)
+    learner, answered, covered = visitor.api, 0, set()
+    for question in due:
+        if question["id"] in covered:
+            continue
+        title = f"Card {answered + 1} of {len(due) - len(covered)}"
+        card = page.get_by_role("group", name=title, exact=True)
         visitor.answer_rightly(card, question)
+        answered += 1
         if question["kind"] not in ("recall", "explain"):
             expect(card.locator(".verdict")).to_have_text("Right.")
+            excused = learner.get("review/summary/")["covered"]
+            covered = {item["question_id"] for item in excused}
+            if any(item["covered_by"] == question["id"] for item in excused):
+                expect(page.get_by_text("That answer also counts for")).to_be_visible()
             press(page, "Next")
-    expect(page.locator(".tile").first).to_have_text(f"Remembered{len(due)}")
+    assert answered + len(covered) == len(due)
+    expect(page.locator(".tile")).to_have_text(
+        [f"Remembered{answered}", "Missed0", f"Covered{len(covered)}"]
+    )
     visitor.audit()
 
+    # Being covered does nothing towards mastery, so those cards need answers of their own.
+    for question in due:
+        if question["id"] in covered:
+            assert learner.answer(question, dict(find_kind(question).model_response()))["correct"]
     states = visitor.api.states()
     assert [states[code] for code in FULL_LESSONS] == ["mastered", "mastered"]
     visitor.open("/progress/")
