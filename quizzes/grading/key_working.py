@@ -21,10 +21,12 @@ def find_arithmetic(written: object) -> Any:
     """Return an `answer` as text, or lists of text, if it has a step on the way. Else None."""
     try:
         texts = _to_texts(written)
-        has_step = _has_inner_operation(_read(texts))
+        if not _has_inner_operation(_read(texts)):
+            return None
+        _make_draw(texts).check_steps()
     except ValueError:
-        return None  # It uses names, or has a fault that is reported at `answer`.
-    return _to_lists(texts) if has_step else None
+        return None  # It uses names, is too much work, or has a fault that `answer` reports.
+    return _to_lists(texts)
 
 
 def expect_along(arithmetic: Any, key: Value) -> Callable[[Place], Expected]:

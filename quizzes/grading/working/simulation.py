@@ -6,7 +6,7 @@ A number is an array with an entry for each learner. A list has a row for each o
 import math
 import zlib
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -136,12 +136,14 @@ class _Simulation:
         self._working, self._own, self._learners = working, own, learners
         self._own_names = {name for name, _ in own}
         self._found: dict[str, Floats] = {}
-        self._open_routes: dict[tuple[str, int], list[int]] = {}
         # A spread kept to a few figures is noisy. That cancels in r·s_y/s_x if it was found once,
         # but finding it twice, by different methods, would excuse almost any slope.
-        self._skips = [frozenset[str](), *working.methods]
         method = (learners.decide("method") * len(working.methods)).astype(int)
-        self._method = learners.keep_figures * (1 + method)
+        self._methods = [
+            (learners.keep_figures & (method == at), _find_open_routes(working, own, skips))
+            for at, skips in enumerate(working.methods)
+            if skips
+        ]
 
     def work_out(self, name: str) -> Floats:
         routes = self._working.list_routes_by_hand(name, self._own)
@@ -177,29 +179,32 @@ class _Simulation:
         share = self._learners.decide(f"route {family or name}")
         routes = self._working.list_routes_by_hand(name, self._own)
 
-        def pick(places: list[int]) -> Floats:
+        def pick(places: Sequence[int]) -> Floats:
             return np.take(places or [0], (share * len(places)).astype(int), mode="clip")
 
-        taken = np.choose(
-            self._method, [pick(self._list_open_routes(name, at)) for at in range(len(self._skips))]
-        )
+        taken = pick(range(len(routes)))
+        for followers, list_open_routes in self._methods:
+            if len(places := list_open_routes(name)) < len(routes):
+                taken = np.where(followers, pick(places), taken)
         if any(route.cancels for route in routes):
             sound = [at for at, route in enumerate(routes) if not route.cancels]
             taken = np.where(self._learners.avoid_shortcuts, pick(sound), taken)
         return taken
 
-    def _list_open_routes(self, name: str, method: int) -> list[int]:
-        """Return the places of the routes to a step that a method has all the inputs for."""
-        if (name, method) not in self._open_routes:
-            is_skipped = name in self._skips[method] and name not in self._own_names
-            routes = () if is_skipped else self._working.list_routes_by_hand(name, self._own)
-            self._open_routes[name, method] = [
-                at
-                for at, route in enumerate(routes)
-                if not self._skips[method]
-                or all(self._list_open_routes(item, method) for item in route.inputs)
-            ]
-        return self._open_routes[name, method]
+
+@lru_cache(maxsize=8)
+def _find_open_routes(
+    working: Working, own: OwnValues, skips: frozenset[str]
+) -> Callable[[str], list[int]]:
+    """Return a function that gives the places of those routes to a step that avoid `skips`."""
+    skips -= {name for name, _ in own}
+
+    @cache
+    def list_open(name: str) -> list[int]:
+        routes = () if name in skips else working.list_routes_by_hand(name, own)
+        return [at for at, route in enumerate(routes) if all(map(list_open, route.inputs))]
+
+    return list_open
 
 
 def accept_arrays(work: Callable[..., float]) -> Callable[..., Floats]:
