@@ -29,6 +29,7 @@ PASSWORD = "a long enough phrase"
 def list_calls(asked):
     """Return a good body for each call, or several that have all of its fields between them."""
     extra = {"answered_at": "2020-01-01T12:00:00Z", "time_zone": "UTC", "hints_used": 0}
+    extra["practice"] = False
     login = {"email": "a@example.com", "password": PASSWORD}
     points = {"x": ["1", "2", "3"], "y": ["1", "3", "2"]}
     report = {"lesson": "T.1", "message": "Hi"}

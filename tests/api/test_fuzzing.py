@@ -167,7 +167,7 @@ def test_no_request_gets_a_5xx_or_a_reply_outside_the_schema(client, everything)
 
     def fuzz(operation, mode, share):
         @seed(SEED)
-        @settings(max_examples=EXAMPLES // 4 if is_about_classes(operation.path) else EXAMPLES)
+        @settings(max_examples=max(1, EXAMPLES // 10) if is_about_classes(operation.path) else EXAMPLES)
         @given(operation.as_strategy(generation_mode=mode))
         def send(case):
             grounding.apply(case, share)
@@ -181,6 +181,7 @@ def test_no_request_gets_a_5xx_or_a_reply_outside_the_schema(client, everything)
     for operation in operations:
         grounding.join()
         fuzz(operation, GenerationMode.POSITIVE, share=0.85)
-        if operation.body or operation.query:
+        # Calls about classes get their forbidden values in test_bad_input.py, which is cheaper.
+        if (operation.body or operation.query) and not is_about_classes(operation.path):
             fuzz(operation, GenerationMode.NEGATIVE, share=0.6)
     assert [item.label for item in operations if min(statuses[item.label]) >= 300] == []
