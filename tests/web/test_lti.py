@@ -1,12 +1,10 @@
-"""Slopewise in Chromium, framed by a site that runs Open edX's LTI code.
-
-The two are on different sites, and the browser blocks third-party cookies and storage.
-"""
+"""Slopewise in Chromium, framed by another site, which runs Open edX's LTI code."""
 
 import os
 import re
 import subprocess
 import sys
+from contextlib import closing, contextmanager
 
 import pytest
 import requests
@@ -62,12 +60,28 @@ def edx(edx_url, live_server, transactional_db, settings, publish):
     return edx_url
 
 
+@contextmanager
+def visiting(browser, origin, edx):
+    visitor = Visitor(browser, origin, "desktop")
+    with closing(visitor.context):
+        yield visitor
+    assert [fault for fault in visitor.take_faults() if not fault.startswith(edx)] == []
+
+
 @pytest.fixture
 def visitor(edx, live_server, browser):
-    visitor = Visitor(browser, live_server.url, "desktop")
-    yield visitor
-    visitor.context.close()
-    assert [fault for fault in visitor.take_faults() if not fault.startswith(edx)] == []
+    with visiting(browser, live_server.url, edx) as visitor:
+        yield visitor
+
+
+@pytest.fixture
+def strict_visitor(edx, live_server, launch):
+    """Unlike its headless shell, the whole of Chromium gives frames no cookies and no storage."""
+    with (
+        closing(launch(back_forward_cache=True)) as browser,
+        visiting(browser, live_server.url, edx) as visitor,
+    ):
+        yield visitor
 
 
 def open_unit(visitor, edx, query):
@@ -77,9 +91,10 @@ def open_unit(visitor, edx, query):
     return frame
 
 
-def answer_seven(visitor, scope):
+def answer_seven(scope, action="Check"):
     card = scope.locator(".question").first
-    visitor.type_in(card, {"value": "7"})
+    card.get_by_role("textbox").fill("7")
+    press(card, action)
     card.locator("[data-tone=right]").first.wait_for()
 
 
@@ -87,7 +102,8 @@ def count_answers(subject):
     return Identity.objects.get(subject=subject).learner.answers.count()
 
 
-def test_homework_is_linked_done_and_scored_in_a_frame_that_can_store_nothing(edx, visitor):
+def test_homework_is_linked_done_and_scored_in_a_frame_that_can_store_nothing(edx, strict_visitor):
+    visitor = strict_visitor
     frame = open_unit(visitor, edx, "user=teacher&message=LtiDeepLinkingRequest")
     frame.get_by_label("Due, in").fill("2099-01-31T17:00")
     press(frame, "Set it, and link to it")
@@ -101,7 +117,7 @@ def test_homework_is_linked_done_and_scored_in_a_frame_that_can_store_nothing(ed
         body.evaluate("() => (document.cookie = 'a=1; SameSite=None; Secure', document.cookie)")
         == ""
     )
-    answer_seven(visitor, frame)
+    answer_seven(frame, "Hand in")
 
     # The session follows links and a reload, and leaves nothing in the frame's name.
     frame.get_by_role("link", name="Account").click()
@@ -120,6 +136,9 @@ def test_homework_is_linked_done_and_scored_in_a_frame_that_can_store_nothing(ed
     scores = requests.get(f"{edx}/stored", timeout=60).json()["scores"]
     assert {user: score["scoreGiven"] for user, score in scores.items()} == {"first": 50}
 
+    frame = open_unit(visitor, edx, "user=teacher&course=T")
+    expect(frame.get_by_role("region", name="Open edX")).to_contain_text("1 sent")
+
 
 def test_two_frames_on_one_page_launch_together(edx, visitor):
     open_unit(visitor, edx, "user=first&lesson=T.1&frames=2")
@@ -129,7 +148,7 @@ def test_two_frames_on_one_page_launch_together(edx, visitor):
 
 def test_a_launch_in_a_window_neither_sees_nor_disturbs_whoever_else_is_here(edx, visitor):
     guests_tab = visitor.open_tab("/lessons/T.1/")
-    answer_seven(visitor, guests_tab)
+    answer_seven(guests_tab)
     guests_tab.get_by_role("textbox").last.fill("a private draft")
     before = guests_tab.evaluate("({...localStorage})")
     for user in ("first", "second"):
@@ -138,7 +157,7 @@ def test_a_launch_in_a_window_neither_sees_nor_disturbs_whoever_else_is_here(edx
         page = visitor.settle()
         expect(page.get_by_role("textbox").last).to_have_value("")
         expect(page.locator("#page-notices p")).to_have_text([re.compile("teachers will see")])
-        answer_seven(visitor, page)
+        answer_seven(page)
         page.get_by_role("textbox").last.fill("a draft of my own")
         assert count_answers(user) == 1
     after = guests_tab.evaluate("({...localStorage})")
@@ -151,12 +170,12 @@ def test_a_launch_that_is_planted_or_replayed_is_refused_in_words(edx, visitor, 
     def post_launch():
         form = requests.get(f"{edx}/stored", timeout=60).json()["last_launch"]
         fields = "".join(f'<input name="{name}" value="{value}">' for name, value in form.items())
-        visitor.page.goto(f"{edx}/unit?user=first&frames=0")
-        visitor.page.set_content(
+        tab = visitor.context.new_page()
+        tab.set_content(
             f'<form method="post" action="{live_server.url}/lti/launch/">{fields}<button>Go'
         )
-        press(visitor.page, "Go")
-        return visitor.page.get_by_role("alert")
+        press(tab, "Go")
+        return tab.get_by_role("alert")
 
     visitor.expected_failures += ["400", "ERR_FAILED"]
     # This launch stops short of its last step, and so is still unused.

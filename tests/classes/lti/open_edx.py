@@ -76,7 +76,7 @@ def show_unit(values):
         config_id=1,
         resource_link_id="block",
         message_type=values.get("message", "LtiResourceLinkRequest"),
-        custom_parameters={"lesson": values["lesson"]} if "lesson" in values else {},
+        custom_parameters={name: values[name] for name in ("course", "lesson") if name in values},
     )
     url = escape(make_consumer().prepare_preflight_url(launch))
     frame = f'<iframe name="block" title="Block" src="{url}" width="900" height="700"></iframe>'
