@@ -37,7 +37,8 @@ def test_a_newcomer_finishes_both_full_lessons_and_a_later_review(
     assert len(due) == len(visitor.api.all("review/cards/")) > 10
     visitor.open("/")
     visitor.audit()
-    tops = page.locator(".masthead nav a").evaluate_all("links => links.map((a) => a.offsetTop)")
+    links = page.locator(".masthead nav a:not([hidden])")
+    tops = links.evaluate_all("links => links.map((a) => a.offsetTop)")
     assert len(set(tops)) == 1
     page.get_by_role("link", name=f"{len(due)} due", exact=True).click()
     learner, answered, covered = visitor.api, 0, set()
