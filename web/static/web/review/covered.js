@@ -7,5 +7,5 @@ import { nameQuestion } from "../progress/history.js";
 /** @param {{lesson: string, key: string, due: string, covered_on: string}} card */
 export function drawCovered(card) {
   const dates = `Covered ${writeDay(card.covered_on)} · due ${writeDay(card.due)}`;
-  return el("li.split", nameQuestion(card), el("span.note", dates));
+  return el("li", nameQuestion(card), el("p.note", dates));
 }
