@@ -33,7 +33,8 @@ _WILD = 1
 # For all the rounds of one search, in steps worked out. A line's MSE takes about 90 a round.
 _MOST_STEPS_SIMULATED = 400
 _MOST_ROUNDS = 8
-_MOST_ROUNDS_IF_EVEN = 2
+# After these, only the learners whose results scatter widely are varied.
+_ROUNDS_FOR_ALL = 2
 _LEARNERS_VARIED = 40
 # The search is hopeless if everyone misses the typed value by more than this share of its distance
 # from the usual result. Working to a few figures has the longer tails.
@@ -160,7 +161,7 @@ class _Search:
             every_result = habits.EVERY_RESULT_TO_FIGURES[figures]
             if figures in lengths or is_near:
                 tried += every_result
-            elif self.miss <= _WILD and not self.fits_mistake:
+            elif (self.miss <= _WILD or self.working.loses_figures) and not self.fits_mistake:
                 tried += habits.drop_cutting_at_figures(every_result)
             if figures in lengths:
                 # These scatter most, so they get more of the simulated learners.
@@ -193,8 +194,10 @@ class _Search:
         learners = Learners(tried)
         gaps = typed.measure_gaps(_simulate_first(*first_round), learners)
         for done in range(1, rounds):
-            if done >= _MOST_ROUNDS_IF_EVEN and gaps.min() > 0:
-                gaps = np.where(learners.uneven, gaps, math.inf)
+            if done >= _ROUNDS_FOR_ALL and gaps.min() > 0:
+                # Going on with the others would mostly find coincidences.
+                scatter = learners.uneven | (learners.keep_figures & self.working.loses_figures)
+                gaps = np.where(scatter, gaps, math.inf)
             if not 0 < gaps.min() <= most_gap:
                 break
             _, nearest_first = np.unique(gaps, return_index=True)

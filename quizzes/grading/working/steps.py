@@ -88,6 +88,8 @@ class Working:
     methods: Sequence[frozenset[str]] = (frozenset(),)
     # Whether two figures are enough for working that means something. In a fit they aren't.
     allows_two_figures: bool = False
+    # Whether the usual routes cancel most of a few figures, as on data far from 0.
+    loses_figures: bool = False
     _sources: dict[str, frozenset[str]] = field(default_factory=dict)
     _by_hand: dict[str, list[Route]] = field(default_factory=dict)
     _remembered: dict[Hashable, Any] = field(default_factory=dict)

@@ -67,4 +67,4 @@ def test_a_wrong_value_near_the_key_takes_only_a_few_rounds_of_simulation(monkey
     )
     response = {part: f"{1.3 * float(question.problem.key(part)):.6g}"}
     assert find_outcome(question, response) == ["wrong"]
-    assert 1 <= len(rounds) <= 2
+    assert 1 <= len(rounds) <= 5

@@ -127,7 +127,7 @@ def test_any_working_gets_follow_through_and_early_rounding():
 
 def test_careful_learners_lose_nothing_and_wrong_slopes_are_seldom_excused():
     tally = measure("Small integers with a trend", sets=100)
-    assert tally.marked_wrong == []
+    assert tally.marked_wrong == tally.unusual_marked_wrong == []
     assert tally.excused <= 5
 
 

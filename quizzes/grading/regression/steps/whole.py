@@ -30,6 +30,8 @@ _METHODS = (
     frozenset({"sum_uv", "sum_uu", "sum_vv"}),
     frozenset({"mean_xy", "mean_xx", "mean_yy"}),
 )
+# Moments this many times their variance cancel nearly two figures.
+_FAR_FROM_ZERO = 50
 
 
 def build_working(problem: Problem, parts: Collection[str] = ()) -> Working:
@@ -64,7 +66,8 @@ def build_working(problem: Problem, parts: Collection[str] = ()) -> Working:
             )
         return problem.key(name)
 
-    return Working(steps, key, _METHODS)
+    is_far = problem.summary("mean_xx") > _FAR_FROM_ZERO * problem.summary("variance_x")
+    return Working(steps, key, _METHODS, loses_figures=is_far)
 
 
 def _has_least_squares(problem: Problem) -> bool:
