@@ -189,9 +189,10 @@ def test_unknown_keys_cost_one_fetch_and_no_thread_waits_for_it(lms):
     with signatures._fetching:
         assert lms.launch(status=409)["code"] == "keys_pending"
     assert "answered 500" in lms.launch(status=400)["detail"]
+    # However slowly this runs, the platform's rest isn't over.
     Platform.objects.update(keyset_tried_at=timezone.now() + timedelta(minutes=5))
     for _ in range(3):
-        assert Api().send("POST", "lti/launches/", lms.begin()).status_code in (400, 409)
+        assert lms.launch(status=400)["code"] == "keys_unavailable"
     assert lms.list_paths() == ["/keys"]
     lms.key = "first"
     lms.launch()
