@@ -177,7 +177,7 @@ def time_steps(graph: Graph, random: Random) -> tuple[float, float]:
     return 1000 * (sampled - began), 1000 * (process_time() - sampled) / (questions + 1)
 
 
-def main(learners: int = 40, seed: int = 1) -> None:
+def main(learners: int = 40, seed: int = 2) -> None:
     random = Random(seed)
     print("| Graph | Learner | Known lessons credited | Credit that is wrong | Questions |")
     for graph_name, make in GRAPHS.items():

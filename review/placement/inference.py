@@ -18,12 +18,12 @@ _SLIP, _MODESTY = 0.12, 0.03
 # The share of those who don't know a lesson who say so, and don't try its question.
 _FRANKNESS = 0.5
 # A sure lesson is credited. A likely one is too, while the credit as a whole stays this sound.
-_SURE, _LIKELY, _MOST_WRONG_SHARE = 0.9, 0.7, 0.04
+_SURE, _LIKELY, _MOST_WRONG_SHARE = 0.9, 0.7, 0.035
 # No question is worth asking that is expected to remove less uncertainty than this. It is measured
 # as the sum of the lessons' variances, so a lesson at even odds holds 0.25.
 _LEAST_GAIN = 0.025
 # With fewer routes than this in play, their accidents would pass for knowledge.
-_FEWEST_ROUTES_IN_PLAY = 20
+_FEWEST_ROUTES_IN_PLAY = 30
 _STATES_COMPARED, _LESSONS_COMPARED, _LESSONS_SUMMED = 300, 120, 400
 
 Chances = NDArray[np.float64]
@@ -81,7 +81,7 @@ class Belief:
         lessons = np.array(askable)
         chance, signal = self.chances[lessons], 1 - _SLIP - _LEAST_GUESS
         right = _LEAST_GUESS + signal * chance
-        # How far an answer moves a lesson's chance, squared, per squared unit of covariance.
+        # An answer is expected to cut another lesson's variance by this times their covariance².
         reach = signal**2 / (right * (1 - right))
         own_gain = reach * (chance * (1 - chance)) ** 2
         best = np.argsort(-own_gain, kind="stable")[:_LESSONS_COMPARED]

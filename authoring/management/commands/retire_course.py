@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from authoring.locking import ContentBusy, reserve_content
 from common.database import prepare_database
 from courses.models import Course
 
@@ -16,7 +17,13 @@ class Command(BaseCommand):
 
     def handle(self, *, code: str, undo: bool, **options: Any) -> None:
         prepare_database()
-        if not Course.objects.filter(code=code).update(retired=not undo):
+        try:
+            # An import that is under way would save the course as it first read it.
+            with reserve_content():
+                is_found = Course.objects.filter(code=code).update(retired=not undo)
+        except ContentBusy as error:
+            raise CommandError(f"Nothing was changed. {error}") from error
+        if not is_found:
             codes = ", ".join(Course.objects.order_by("code").values_list("code", flat=True))
             raise CommandError(f"There is no course {code}. This site has: {codes or 'none'}.")
         self.stdout.write(

@@ -12,6 +12,7 @@ def test_review_checks_three_lessons_a_day_and_a_miss_reopens_one(clock, chain, 
     learner.answer(second, RIGHT)
     assert learner.due_keys() == [third["key"]]
     learner.answer(third, WRONG)
+    assert not any(item["placed"] for item in learner.all("review/due/"))
     assert set(list_placed(learner)) == set(name_lessons(5)) - {third["lesson"]["code"]}
     clock("2030-03-03 12:00")
     checks = [item["question"] for item in learner.all("review/due/") if item["placed"]]

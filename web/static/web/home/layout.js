@@ -41,20 +41,22 @@ export class LessonGraph {
   }
 
   /**
-   * Return the lessons nearest to one, in reading order: by prerequisites, and then by that order.
+   * Return the lessons nearest to one along prerequisites, and then others of its own course.
    * @param {string} centre
    * @param {number} most
    */
   listNearest(centre, most) {
+    const all = [...this.lessons.keys()];
+    if (all.length <= most) return all;
     const found = new Set([centre]);
     /** @param {string[]} codes */
     const add = (codes) => {
       for (const code of codes) if (found.size < most) found.add(code);
     };
     for (const code of found) add([...this.needs(code), ...this.unlocks(code)]);
-    const all = [...this.lessons.keys()];
-    const start = Math.max(Math.min(all.indexOf(centre) - most / 2, all.length - most), 0);
-    add(all.slice(start));
+    const course = this.lessons.get(centre)?.course;
+    const own = all.filter((code) => this.lessons.get(code)?.course === course);
+    add(own.slice(Math.max(Math.min(own.indexOf(centre) - most / 2, own.length - most), 0)));
     return all.filter((code) => found.has(code));
   }
 

@@ -77,7 +77,7 @@ export class LessonMap {
     );
     fill(this.#finder, lessons.size > MOST_SHOWN && groups);
     find("#page-map-extent").textContent =
-      `The map shows ${MOST_SHOWN} of ${count(lessons.size, "lesson")} at a time.`;
+      `The map shows up to ${MOST_SHOWN} of ${count(lessons.size, "lesson")} at a time.`;
     this.#draw();
   }
 

@@ -47,7 +47,9 @@ export function drawQuestion({ id, answered, most_questions: most }, question, s
   if (draft?.variant === variant) fields.write(draft.response);
 
   // One guard for both buttons, so that a second press waits for the first.
-  const reply = guard(errors, async (/** @type {Event} */ event) => {
+  const reply = guard(errors, async (/** @type {UIEvent} */ event) => {
+    // The second click of a double one would land on the next question's button.
+    if (event.detail > 1) return;
     const isAnswer = event.type === "submit";
     if (isAnswer && !fields.requireAll()) return;
     try {
