@@ -171,6 +171,22 @@ def test_a_lost_reply_makes_one_assignment_and_an_old_form_overwrites_nothing(sc
     assert (assignment.title, assignment.late_credit, assignment.tries) == ("Mine", 0.5, 5)
 
 
+def test_a_draft_that_is_reused_after_a_lost_reply_leaves_the_first_assignment(school, visitor):
+    visitor.become(school.teacher)
+    page = visitor.open(f"/{school.path}assignments/new/")
+    fill_in(page, title="Week 1", due_at="2030-03-08T17:00")
+    page.get_by_role("checkbox", name="T.1").check()
+    expect(page.locator(".chosen")).to_contain_text("3 questions chosen")
+    page.evaluate(LOSE_NEXT_REPLY, "assignments/")
+    press(page, "Set the assignment")
+    expect(page.locator("form")).to_contain_text("can’t be reached")
+    page.reload()
+    fill_in(visitor.settle(), title="Week 2")
+    press(page, "Set the assignment")
+    expect(page.locator("h1")).to_have_text("Stats")
+    assert sorted(Assignment.objects.values_list("title", flat=True)) == ["Week 1", "Week 2"]
+
+
 def test_an_extension_and_an_override_reach_the_student(school, visitor, clock):
     student, homework = school.enrol(), school.assign("double")
     shown = homework.open(student)["double"]

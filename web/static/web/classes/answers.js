@@ -20,15 +20,16 @@ export function drawAnswer(answer, question, zone) {
     answer.hints_used > 0 && `after ${count(answer.hints_used, "hint")}`,
     answer.saw_solution && "after the solution",
   ];
-  const credit = answer.credit === answer.score ? "" : `, and earns ${writeScore(answer.credit)}`;
+  const [mark, credit] = [answer.score, answer.credit].map(writeScore);
+  const outcome = `Marked ${mark}${credit === mark ? "" : `, and earns ${credit}`}`;
   const isMarked = !isByHand || answer.marked_by_hand;
-  const parts = Object.entries(isByHand ? {} : answer.parts).map(([name, mark]) => {
+  const parts = Object.entries(isByHand ? {} : answer.parts).map(([name, result]) => {
     const label = question.parts.find((part) => part.name === name)?.label ?? name;
-    const mistake = mark.mistake && ` (${spellOut(mark.mistake).toLowerCase()})`;
+    const mistake = result.mistake && ` (${spellOut(result.mistake).toLowerCase()})`;
     return el(
       "span.status",
-      { "data-tone": mark.verdict },
-      `${label}: ${nameVerdict(mark)}`,
+      { "data-tone": result.verdict },
+      `${label}: ${nameVerdict(result)}`,
       mistake,
     );
   });
@@ -40,11 +41,7 @@ export function drawAnswer(answer, question, zone) {
       el("div.model", { html: answer.prompt_html }),
     ],
     el("p.written", isByHand ? answer.response.text : answer.response_text),
-    el(
-      "p.links",
-      el("span.state", isMarked ? `Marked ${writeScore(answer.score)}${credit}` : "Not marked"),
-      parts,
-    ),
+    el("p.links", el("span.state", isMarked ? outcome : "Not marked"), parts),
     answer.comment && el("p.reply.written", `Teacher’s comment: ${answer.comment}`),
   );
 }

@@ -10,8 +10,8 @@ import { redraw } from "./page.js";
  * @typedef {Record<string, string>} Values
  * @typedef {object} Attempt
  * @property {Values} edited The fields that differ from what the server gave.
- * @property {string} requestId The same at each press until one succeeds.
- * @property {boolean} isRetry Whether an earlier press may have got through.
+ * @property {string} requestId The same each time that the same values are sent.
+ * @property {boolean} isCorrection Whether other values may have got through under that id.
  * @typedef {string | {goTo: string} | null} Outcome What to say, or where to go next.
  * @typedef {object} FormOptions
  * @property {string} name Of its draft, and of the place where its success is reported.
@@ -19,6 +19,7 @@ import { redraw } from "./page.js";
  * @property {Values} [saved] What the fields start with.
  * @property {() => Promise<Values>} [loadSaved] What the server has now, for a form that edits.
  * @property {boolean} [sendsAll] Whether saving replaces the fields that weren't edited too.
+ * @property {boolean} [canCorrect] Whether `save` can amend what an earlier press has made.
  * @property {(values: Values, attempt: Attempt) => Promise<Outcome>} save
  */
 
@@ -26,7 +27,8 @@ import { redraw } from "./page.js";
 const openFolds = new Set();
 
 /** @type {(options: FormOptions, ...fields: unknown[]) => HTMLFormElement} */
-export function drawForm({ name, action, saved = {}, loadSaved, sendsAll, save }, ...fields) {
+export function drawForm(options, ...fields) {
+  const { name, action, saved = {}, loadSaved, sendsAll, canCorrect, save } = options;
   const output = el("div", { role: "alert" });
   const discard = button(".plain", "Discard what I typed", () => finish("Discarded."));
   const form = el(
@@ -39,20 +41,20 @@ export function drawForm({ name, action, saved = {}, loadSaved, sendsAll, save }
   for (const [field, value] of Object.entries(saved)) form.elements.namedItem(field).value = value;
   const read = () => /** @type {Values} */ (Object.fromEntries(new FormData(form)));
   let shown = read();
+  let lastRequestId = "";
   const draft = keepFormDraft(form, name);
   draft.restore();
   discard.hidden = !readDraft(name);
 
-  // Beside the draft: the value that each edit began from, and the id of an unconfirmed request.
+  // Beside the draft: the value that each edit began from, and any unconfirmed request.
   const notesName = `${name}.notes`;
-  /** @returns {{before?: Values, requestId?: string}} */
+  /** @returns {{before?: Values, request?: {id: string, text: string}}} */
   const readNotes = () => readDraft(notesName) ?? {};
   /** @param {object} notes */
   const keepNotes = (notes) => keepDraft(notesName, { ...readNotes(), ...notes });
   form.addEventListener("input", (/** @type {{target: HTMLInputElement}} */ { target }) => {
     if (!target.name) return;
     target.removeAttribute("aria-invalid");
-    discard.hidden = false;
     keepNotes({ before: { [target.name]: shown[target.name], ...readNotes().before } });
   });
 
@@ -62,18 +64,21 @@ export function drawForm({ name, action, saved = {}, loadSaved, sendsAll, save }
       Object.entries(sent).filter(([field, value]) => value !== shown[field]),
     );
     if (loadSaved) checkUnchanged(sendsAll ? sent : edited, await loadSaved());
-    const earlierId = readNotes().requestId;
-    const requestId = earlierId ?? newUuid();
-    keepNotes({ requestId });
-    const outcome = await save(sent, { edited, requestId, isRetry: Boolean(earlierId) }).catch(
-      (problem) => Promise.reject(pointToField(form, problem)),
+    const [{ request }, text] = [readNotes(), JSON.stringify(sent)];
+    // After a reload, an edited draft may be meant for something new, and mustn't amend the old.
+    const isCorrection = Boolean(canCorrect) && request?.id === lastRequestId;
+    const requestId = request && (isCorrection || request.text === text) ? request.id : newUuid();
+    lastRequestId = requestId;
+    keepNotes({ request: { id: requestId, text } });
+    const outcome = await save(sent, { edited, requestId, isCorrection }).catch((problem) =>
+      Promise.reject(pointToField(form, problem)),
     );
     if (outcome && typeof outcome === "object") {
       forget();
       form.reset();
       return location.assign(outcome.goTo);
     }
-    const hasTypedSince = JSON.stringify(read()) !== JSON.stringify(sent);
+    const hasTypedSince = JSON.stringify(read()) !== text;
     shown = sent;
     if (!hasTypedSince) return finish(outcome);
     dropDraft(notesName);

@@ -42,7 +42,10 @@ function drawRow(row, assignments) {
     const notes = result.state === "not_started" ? ["not started"] : [];
     const mark = el(
       "a",
-      { href: `/assignments/${id}/students/${row.id}/`, tabindex: -1 },
+      {
+        href: `/assignments/${id}/students/${row.id}/${result.to_mark ? "#to-mark" : ""}`,
+        tabindex: -1,
+      },
       hasScore(result) ? writeScore(result.score) : "–",
       el("small", [...notes, ...listFlags(result)].join(", ")),
     );
@@ -67,5 +70,7 @@ function move(event) {
   event.preventDefault();
   event.currentTarget.querySelector("a:not([tabindex])")?.setAttribute("tabindex", "-1");
   next.removeAttribute("tabindex");
-  next.focus();
+  // Focus alone may leave it half under the names.
+  next.focus({ preventScroll: true });
+  nextCell.scrollIntoView({ block: "nearest", inline: "nearest" });
 }

@@ -11,6 +11,7 @@ import { isShowing } from "../questions/draft.js";
 import { previewTyping } from "../questions/reading.js";
 import { drawAnswer, drawOverrides } from "./answers.js";
 import { drawEssay } from "./essay.js";
+import { findVerdict, SENDING, WAITING } from "./verdict.js";
 import { countTries, writeScore } from "./words.js";
 
 /**
@@ -19,10 +20,6 @@ import { countTries, writeScore } from "./words.js";
  * @typedef {import("./api.js").OpenedAssignment} Assignment
  * @typedef {import("../questions/contract.js").Response} Response
  */
-
-const WAITING =
-  "Not handed in yet. It is saved in this browser, and will be sent when the server can be " +
-  "reached. Keep this page open: it counts from when it arrives.";
 
 export class HomeworkCard {
   #standing = el("span.state");
@@ -43,6 +40,8 @@ export class HomeworkCard {
     guard(this.#errors, () => this.#revealSolution()),
   );
   #isSending = false;
+  /** The id of the sent answer that the fields hold, until they are edited. */
+  #shownId = "";
   #draftName;
   #fields;
   #refresh;
@@ -125,11 +124,15 @@ export class HomeworkCard {
   show() {
     const [draft, entry, fields] = [readDraft(this.#draftName), this.#findUnsent(), this.#fields];
     const latest = draft ?? entry?.body ?? this.#handedIn;
-    if (latest && !isShowing(fields.read(), latest.response)) fields.write(latest.response);
+    if (latest && !isShowing(fields.read(), latest.response)) {
+      fields.write(latest.response);
+      fields.mark({});
+    }
+    this.#shownId = latest?.id ?? "";
     if (!draft) {
       const isMarked = !entry && latest?.variant === this.question.variant;
       fields.mark(isMarked ? latest.parts : {});
-      if (entry?.fault) this.#refuse(new Problem(entry.fault));
+      if (entry?.fault) this.#refuse(new Problem(entry.fault), entry.body.response);
     }
     fields.lock(this.#isClosed);
     this.#showButtons();
@@ -148,6 +151,7 @@ export class HomeworkCard {
   }
 
   #keepDraft() {
+    this.#shownId = "";
     keepDraft(this.#draftName, { variant: this.question.variant, response: this.#fields.read() });
   }
 
@@ -155,7 +159,7 @@ export class HomeworkCard {
     if (this.#isClosed || !this.#fields.requireAll()) return;
     const [response, entry] = [this.#fields.read(), this.#findUnsent()];
     const sent = entry ? !entry.fault && entry.body : this.#handedIn;
-    const isUnchanged = sent && (!readDraft(this.#draftName) || isShowing(response, sent.response));
+    const isUnchanged = sent && (this.#shownId === sent.id || isShowing(response, sent.response));
     if (isUnchanged && sent.variant === this.question.variant) {
       const words = entry
         ? "That answer is already waiting to be sent."
@@ -176,7 +180,7 @@ export class HomeworkCard {
     this.#isSending = false;
     if (outcome) settle(outcome);
     else this.show();
-    if (!outcome) announce(WAITING);
+    if (!outcome) announce(this.#verdict.textContent);
     if (this.#isClosed) this.#verdict.focus();
   }
 
@@ -185,7 +189,7 @@ export class HomeworkCard {
     if (outcome instanceof Error) {
       this.show();
       if (!(outcome instanceof Problem)) throw outcome;
-      this.#refuse(outcome);
+      this.#refuse(outcome, response);
     } else {
       // The receipt is shown at once, since fetching the assignment again may fail.
       this.#handedIn = { ...outcome, response, variant: this.question.variant };
@@ -198,8 +202,12 @@ export class HomeworkCard {
     this.#refresh();
   }
 
-  /** @param {any} problem */
-  #refuse(problem) {
+  /** @type {(problem: any, response: Response) => void} */
+  #refuse(problem, response) {
+    if (!isShowing(this.#fields.read(), response)) {
+      const words = `The answer that you sent before this change wasn’t handed in. ${problem.message}`;
+      return void fill(this.#errors, el("p.error", words));
+    }
     const isShown = problem.status === 422 && this.#fields.refuse(problem.errors);
     fill(
       this.#errors,
@@ -241,31 +249,9 @@ export class HomeworkCard {
   /** @returns {[tone: string, words: string]} */
   #judge() {
     const [draft, entry, answer] = [readDraft(this.#draftName), this.#findUnsent(), this.#handedIn];
-    if (this.#isSending) return ["waiting", "Sending…"];
-    if (entry && !entry.fault) return ["ask", WAITING];
-    const unsent = draft ?? entry?.body;
-    if (unsent && unsent.variant !== this.question.variant) {
-      return ["ask", "Not handed in. The question has changed since you typed this, so check it."];
-    }
-    if (unsent && !(answer && isShowing(unsent.response, answer.response))) {
-      return ["waiting", "This answer isn’t handed in."];
-    }
-    if (!answer) return ["", ""];
-    const done = answer.late ? "Handed in late." : "Handed in.";
-    if (this.question.homework.by_hand) {
-      const comment = answer.comment ? ` “${answer.comment}”` : "";
-      return answer.marked_by_hand
-        ? [
-            answer.correct ? "right" : "wrong",
-            `${done} Your teacher gave it ${writeScore(answer.score)}.${comment}`,
-          ]
-        : ["right", `${done} Your teacher will mark it.`];
-    }
-    if (answer.correct) return ["right", `${done} Right.`];
-    return [
-      "wrong",
-      `${done} ${answer.score ? `Partly right: ${writeScore(answer.score)}.` : "Not right."}`,
-    ];
+    if (this.#isSending) return SENDING;
+    if (entry && !entry.fault) return WAITING;
+    return findVerdict(this.question, answer, draft ?? entry?.body);
   }
 
   /** @param {object} request */

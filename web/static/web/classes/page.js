@@ -3,6 +3,7 @@
 import { get, getToken } from "../core/api.js";
 import { noteClasses } from "../core/classes-link.js";
 import { el, fill, find, link } from "../core/dom.js";
+import { isFramed } from "../core/launched.js";
 import { isGuest } from "../core/session.js";
 import { run, startPage } from "../core/site.js";
 
@@ -97,6 +98,7 @@ export function keepChoice(name, value) {
 }
 
 function askToLogIn() {
+  if (isFramed) return void showContent(el("p.lead", "Open this again from your course’s page."));
   showContent(
     el("p.lead", drawLogInLink("Log in"), " to open this page."),
     el("p", "Anything that you typed here and didn’t send is kept in this browser until you do."),

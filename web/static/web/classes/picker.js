@@ -139,7 +139,9 @@ export class QuestionPicker {
         chosen.length > 0 &&
           el("p.note", `${chosen.length} chosen, of ${settable.length} that can be set.`),
         warned > 0 &&
-          drawWarning(`Students could look up or share ${warned} of these. Each says why.`),
+          drawWarning(
+            `Students could look up or share ${warned} of these. The list below says why.`,
+          ),
       );
     };
     const tick = async () => {

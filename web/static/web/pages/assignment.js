@@ -17,6 +17,7 @@ import {
   describeResult,
   isPast,
   SOLUTIONS,
+  toClockTime,
   writeTime,
 } from "../classes/words.js";
 import { get, now } from "../core/api.js";
@@ -60,7 +61,7 @@ async function draw() {
     el("h2", "Your mark"),
     el("p.figure", describeResult(assignment.result)),
     drawOverrides(assignment.overrides, null, assignment.time_zone),
-    el("p.note", "It counts only what the server has. There is nothing more to submit."),
+    el("p.note", "Each question is handed in by itself, and only what the server has counts."),
   );
   if (!terms.isConnected) showContent(terms, questions, total);
   clearTimeout(dueTimer);
@@ -93,6 +94,7 @@ function showCards(assignment) {
 function drawTerms(assignment, { role, name }) {
   const { result, solutions, time_zone: zone } = assignment;
   const [due, dueHere] = [zone, getTimeZone()].map((each) => writeTime(result.due_at, each));
+  const [clock, clockHere] = [zone, getTimeZone()].map((each) => toClockTime(result.due_at, each));
   const isLate = isPast(result.due_at);
   const isExtended = Date.parse(result.due_at) > Date.parse(assignment.due_at);
   return [
@@ -107,7 +109,7 @@ function drawTerms(assignment, { role, name }) {
       isLate ? "p.warning" : "p",
       el("strong", `${isLate ? "Was due" : "Due"} ${due}`),
       isExtended && ", with your extension",
-      dueHere !== due && ` (${dueHere} where you are)`,
+      clock !== clockHere && ` (${dueHere} where you are)`,
       `. ${describeLateness(assignment)}`,
     ),
     el(

@@ -13,7 +13,7 @@ import {
 import { ids, loadClass, showContent, showHeading, startClassPage } from "../classes/page.js";
 import { QuestionPicker } from "../classes/picker.js";
 import { SOLUTIONS, toClockTime, toPercent, toShare } from "../classes/words.js";
-import { call, get, optional, Problem, post } from "../core/api.js";
+import { call, get, now, optional, Problem, post } from "../core/api.js";
 import { el, fill } from "../core/dom.js";
 
 /**
@@ -47,7 +47,7 @@ startClassPage(async () => {
   const home = `/classes/${classroom.id}/`;
 
   /** @type {import("../classes/forms.js").FormOptions["save"]} */
-  async function save(values, { edited, requestId, isRetry }) {
+  async function save(values, { edited, requestId, isCorrection }) {
     if (picker.isLoading || !values.questions) {
       const detail = picker.isLoading
         ? "A lesson’s questions are still on their way. Try again in a moment."
@@ -62,12 +62,12 @@ startClassPage(async () => {
     const body = { ...settings, request_id: requestId };
     const { id } = await post(`classes/${classroom.id}/assignments/`, body);
     // The first press may have set it, before something in the form was corrected.
-    if (isRetry) await call("PATCH", `assignments/${id}/`, settings);
+    if (isCorrection) await call("PATCH", `assignments/${id}/`, settings);
     return { goTo: home };
   }
 
   const options = isNew
-    ? { action: "Set the assignment", saved: DEFAULTS }
+    ? { action: "Set the assignment", saved: DEFAULTS, canCorrect: true }
     : { action: "Save", saved: toValues(assignment), loadSaved: () => get(path).then(toValues) };
   showContent(
     !isNew &&
@@ -91,6 +91,12 @@ startClassPage(async () => {
 
 /** @param {string} zone */
 function drawRules(zone) {
+  const pastDue = el("div", { role: "status" });
+  /** @param {{target: HTMLInputElement}} event */
+  function oninput({ target: { value } }) {
+    const words = "That time has passed. New answers will be late, and solutions may open at once.";
+    fill(pastDue, value && value < toClockTime(now(), zone) && el("p.warning", words));
+  }
   const options = Object.entries(SOLUTIONS);
   const tries = { name: "tries", type: "number", min: 1, max: 100 };
   return [
@@ -99,7 +105,7 @@ function drawRules(zone) {
     el(
       "div.pair",
       drawField("Opens", { name: "opens_at", ...CLOCK_TIME }, "Leave it empty to open at once."),
-      drawField("Due", { name: "due_at", ...CLOCK_TIME, required: true }),
+      drawField("Due", { name: "due_at", ...CLOCK_TIME, required: true, oninput }),
       drawField(
         "Credit for late answers, in %",
         { name: "late_credit", ...PERCENT },
@@ -111,6 +117,7 @@ function drawRules(zone) {
         "Leave it empty for no end.",
       ),
     ),
+    pastDue,
     el("h2", "Tries and help"),
     el(
       "div.pair",

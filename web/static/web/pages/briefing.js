@@ -22,7 +22,9 @@ import { count, joinTitles, locateLesson, percent, spellOut } from "../core/word
  */
 
 const path = `classes/${ids[0]}/`;
+// More are folded away, so that a large class still fits a few screens.
 const MOST_NAMES_AT_ONCE = 12;
+const MOST_ROWS_AT_ONCE = 5;
 const REASONS = {
   missed: "still wrong in",
   not_completed: "yet to finish",
@@ -82,10 +84,13 @@ function choose(event) {
 
 /** @type {(title: string, rows: HTMLElement[], otherwise: string) => HTMLElement} */
 function drawSection(title, rows, otherwise) {
+  const [first, rest] = [rows.slice(0, MOST_ROWS_AT_ONCE), rows.slice(MOST_ROWS_AT_ONCE)];
   return el(
     "section",
     el("h2", title),
-    rows.length ? el("ul.rows", rows) : el("p.note", otherwise),
+    rows.length ? el("ul.rows", first) : el("p.note", otherwise),
+    rest.length > 0 &&
+      el("details.fold", el("summary", `${rest.length} more`), el("ul.rows", rest)),
   );
 }
 
@@ -98,11 +103,14 @@ function drawName(assignment, student, note) {
   return [name, note && ` (${note})`];
 }
 
-/** @param {unknown[]} names */
-function drawNames(names) {
+/**
+ * @param {unknown[]} names
+ * @param {number} total With those listed beside them.
+ */
+function drawNames(names, total = names.length) {
   const list = el("p", joinTitles(names));
-  if (names.length <= MOST_NAMES_AT_ONCE) return list;
-  return el("details.fold", el("summary", `Show the ${names.length} names`), list);
+  if (total <= MOST_NAMES_AT_ONCE) return list;
+  return el("details.fold", el("summary", `Show ${count(names.length, "name")}`), list);
 }
 
 /** @type {(briefing: Briefing, zone: string) => HTMLElement[]} */
@@ -140,7 +148,7 @@ function listStuck({ stuck, not_started: assignments }) {
         const names = alike.map(({ student, tries_used: used, tries_left: left }) =>
           drawName(assignment, student, countTries(used) + (left === 0 ? ", none left" : "")),
         );
-        return el("div.reply", el("p", cause), drawNames(names));
+        return el("div.reply", el("p", cause), drawNames(names, rows.length));
       },
     );
     return el(

@@ -1,6 +1,6 @@
 // One class. Its teachers run it from here, and a student finds their homework.
 
-import { drawConfirmation } from "../classes/forms.js";
+import { drawConfirmation, drawFold } from "../classes/forms.js";
 import { drawHomeworkLists } from "../classes/homework-list.js";
 import {
   drawGuestWarning,
@@ -16,6 +16,7 @@ import { drawSettings } from "../classes/settings.js";
 import { countTries, isPast, writeTime } from "../classes/words.js";
 import { call, getAll } from "../core/api.js";
 import { el, link } from "../core/dom.js";
+import { isLaunched } from "../core/launched.js";
 import { count } from "../core/words.js";
 import { lmsPanel } from "../lti/panel.js";
 
@@ -25,6 +26,7 @@ import { lmsPanel } from "../lti/panel.js";
  */
 
 const path = `classes/${ids[0]}/`;
+const MOST_PAST_SHOWN = 3;
 
 document.addEventListener("slopewise:sent", redraw);
 startClassPage(async () => {
@@ -75,8 +77,14 @@ function drawAssignments({ archived_at: archived }, assignments) {
       );
     },
   );
+  const earlier = rows.splice(
+    0,
+    assignments.filter((item) => isPast(item.due_at)).length - MOST_PAST_SHOWN,
+  );
   return [
     el("h2", "Assignments"),
+    earlier.length > 0 &&
+      drawFold("earlier", `${earlier.length} earlier`, () => el("ul.rows", earlier)),
     rows.length ? el("ul.rows", rows) : el("p", "There are none yet."),
     !archived && el("a.button.primary", { href: `/${path}assignments/new/` }, "New assignment"),
   ];
@@ -109,9 +117,11 @@ function drawForStudent(classroom, assignments) {
       ". A teacher can correct that.",
     ),
     el("p.note", classroom.what_teachers_see),
-    drawConfirmation("leave", leaving, async () => {
-      await call("DELETE", `${path}members/${member}/`);
-      return { goTo: "/classes/" };
-    }),
+    // An LMS keeps its own roster.
+    !isLaunched &&
+      drawConfirmation("leave", leaving, async () => {
+        await call("DELETE", `${path}members/${member}/`);
+        return { goTo: "/classes/" };
+      }),
   ];
 }

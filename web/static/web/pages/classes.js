@@ -2,7 +2,7 @@
 
 import { drawField, drawForm, drawZoneField } from "../classes/forms.js";
 import { showContent, startClassPage } from "../classes/page.js";
-import { call, getAll, post } from "../core/api.js";
+import { getAll, post } from "../core/api.js";
 import { loadClasses } from "../core/classes-link.js";
 import { el, link } from "../core/dom.js";
 import { getTimeZone } from "../core/session.js";
@@ -44,11 +44,8 @@ function drawNewClass(courses, name) {
       name: "class.new",
       action: "Make the class",
       saved: { name, time_zone: getTimeZone() },
-      async save(values, { requestId, isRetry }) {
+      async save(values, { requestId }) {
         const { id } = await post("classes/", { ...values, request_id: requestId });
-        // The first press may have made it, before these were corrected.
-        const { title, time_zone } = values;
-        if (isRetry) await call("PATCH", `classes/${id}/`, { title, time_zone });
         return { goTo: `/classes/${id}/` };
       },
     },

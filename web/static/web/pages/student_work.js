@@ -11,17 +11,19 @@ import {
   writeTime,
 } from "../classes/words.js";
 import { get, getAll } from "../core/api.js";
-import { el, link, newId } from "../core/dom.js";
+import { el, find, link, newId } from "../core/dom.js";
 import { spellOut } from "../core/words.js";
 import { drawFields } from "../questions/controls.js";
 
 /**
+ * @typedef {import("../classes/api.js").GradebookRow} GradebookRow
  * @typedef {import("../classes/api.js").KeyedQuestion} KeyedQuestion
  * @typedef {import("../classes/decisions.js").Subject} Subject
  */
 
 const [assignmentId, memberId] = ids;
 const path = `assignments/${assignmentId}/students/${memberId}/`;
+let isFirstDraw = true;
 
 startClassPage(async () => {
   /** @type {[import("../classes/api.js").Work, import("../classes/api.js").Assignment]} */
@@ -51,11 +53,14 @@ startClassPage(async () => {
       "div.lesson.homework",
       work.questions.map((question) => {
         const number = assignment.question_ids.indexOf(question.id) + 1;
-        return drawQuestion(question, number, subject, zone, isOpen);
+        const card = drawQuestion(question, number, subject, zone, isOpen);
+        return [card, question.homework.by_hand && drawNextToMark(rows)];
       }),
     ),
     drawNeighbours(rows),
   );
+  if (isFirstDraw && location.hash === "#to-mark") find("[data-to-mark]")?.focus();
+  isFirstDraw = false;
 });
 
 /** @type {(question: KeyedQuestion, number: number, subject: Subject, zone: string, isOpen: boolean) => HTMLElement} */
@@ -66,7 +71,12 @@ function drawQuestion(question, number, subject, zone, isOpen) {
   const standing = homework.awaits_marking ? "To mark" : `Score ${writeScore(homework.score)}`;
   const card = el(
     "div.question",
-    { role: "group", "aria-labelledby": titleId },
+    {
+      role: "group",
+      tabindex: -1,
+      "aria-labelledby": titleId,
+      "data-to-mark": homework.awaits_marking,
+    },
     el(
       "div.question-head",
       el("span.label", { id: titleId }, `Question ${number}`),
@@ -116,19 +126,26 @@ function drawAsShown(question, prompt) {
   return fields.element;
 }
 
-/** @param {import("../classes/api.js").GradebookRow[]} rows */
+/** @param {GradebookRow[]} rows */
 function drawNeighbours(rows) {
   const at = rows.findIndex((row) => row.id === memberId);
-  const others = [...rows.slice(at + 1), ...rows.slice(0, Math.max(at, 0))];
-  const neighbours = {
-    Previous: rows[at - 1],
-    Next: rows[at + 1],
-    "Next to mark": others.find((row) => row.details[assignmentId].to_mark > 0),
-  };
-  const links = Object.entries(neighbours).map(
-    ([words, row]) =>
-      row &&
-      link(`/assignments/${assignmentId}/students/${row.id}/`, `${words}: ${nameStudent(row)}`),
-  );
+  const links = [drawLink("Previous", rows[at - 1]), drawLink("Next", rows[at + 1])];
   return el("nav.links", { "aria-label": "Other students" }, links);
+}
+
+/** @param {GradebookRow[]} rows */
+function drawNextToMark(rows) {
+  const at = rows.findIndex((row) => row.id === memberId);
+  const others = [...rows.slice(at + 1), ...rows.slice(0, Math.max(at, 0))];
+  const next = others.find((row) => row.details[assignmentId].to_mark > 0);
+  return el(
+    "p.note",
+    drawLink("Next to mark", next, "#to-mark") ?? "No other student waits for a mark.",
+  );
+}
+
+/** @type {(words: string, row: GradebookRow | undefined, hash?: string) => unknown} */
+function drawLink(words, row, hash = "") {
+  const href = `/assignments/${assignmentId}/students/${row?.id}/${hash}`;
+  return row && link(href, `${words}: ${nameStudent(row)}`);
 }
