@@ -45,3 +45,14 @@ class QuestionSerializer(Serializer):
 
     def get_hint_count(self, shown: Shown) -> int:
         return shown.variant.hint_count
+
+
+class HelpSerializer(Serializer):
+    """What a client needs to help with a question while it is offline."""
+
+    hints_html = serializers.ListField(child=serializers.CharField(), source="variant.hints_html")
+    solution_html = serializers.SerializerMethodField(help_text="For self-rated kinds only.")
+    rubric = OptionSerializer(many=True, source="variant.kind.list_rubric")
+
+    def get_solution_html(self, shown: Shown) -> str | None:
+        return shown.variant.write_solution() if shown.variant.kind.self_rated else None

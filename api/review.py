@@ -11,11 +11,11 @@ from rest_framework.utils.urls import replace_query_param
 from api.base import LearnerView, Serializer
 from api.fields import AnswerIdField
 from api.paging import PageQuerySerializer, page_of, respond_with_all, respond_with_page
-from api.questions import LessonLinkSerializer, QuestionSerializer
+from api.questions import HelpSerializer, LessonLinkSerializer, QuestionSerializer
 from api.writing import respond, write
 from courses.outlines import find_public_course
 from review.actions import set_suspended, undo_rating
-from review.ahead import list_ahead
+from review.ahead import Ahead, list_ahead
 from review.forecast import forecast
 from review.practice.follow_ups import Link, follow_up_miss, list_lesson_practice
 from review.practice.weakness import list_practice
@@ -54,6 +54,7 @@ class AheadQuerySerializer(CourseQuerySerializer):
     after = serializers.IntegerField(
         default=0, min_value=0, max_value=2**63 - 1, help_text="Taken from `next`."
     )
+    with_help = serializers.BooleanField(default=False, help_text="Whether to fill `help`.")
 
 
 class LaterReviewSerializer(Serializer):
@@ -72,6 +73,9 @@ class ComingCardSerializer(DueSerializer):
 
 class AheadSerializer(Serializer):
     results = ComingCardSerializer(many=True)
+    help = serializers.DictField(
+        child=HelpSerializer(), help_text="By `ID/VARIANT`, for each question on this page."
+    )
     next = serializers.URLField(allow_null=True)
     today = serializers.DateField(help_text="The learner's study date.")
 
@@ -185,15 +189,28 @@ class AheadView(CourseQueueView):
     @extend_schema(parameters=[AheadQuerySerializer], responses=AheadSerializer)
     def get(self, request: Request) -> HttpResponse:
         """The cards of today and the coming days, each with the variant that it will show."""
-        ahead = list_ahead(self.learner, **self.read_query(AheadQuerySerializer))
+        query = self.read_query(AheadQuerySerializer)
+        with_help = query.pop("with_help")
+        ahead = list_ahead(self.learner, **query)
         address, after = request.build_absolute_uri(), ahead.more_after
         return respond(
             {
                 "results": [write(ComingCardSerializer, card) for card in ahead.cards],
+                "help": _write_help(ahead) if with_help else {},
                 "next": after and replace_query_param(address, "after", after),
                 "today": ahead.today,
             }
         )
+
+
+def _write_help(ahead: Ahead) -> dict[str, Any]:
+    questions = [card.question for card in ahead.cards]
+    questions += [review.question for card in ahead.cards for review in card.later]
+    writer = HelpSerializer()
+    return {
+        f"{shown.variant.question_id}/{shown.variant.name}": writer.to_representation(shown)
+        for shown in questions
+    }
 
 
 class SummaryView(CourseQueueView):

@@ -19,6 +19,9 @@ _BOX = {
     "style": explained(or_null(TEXT), "The class that it was written with, such as `tip`."),
     "title_html": TEXT,
 }
+_OTHER_SETTINGS = explained(
+    {"type": "object", "additionalProperties": True}, "An unknown widget's."
+)
 
 # What each type always adds to `id`, `type` and `html`, and what it may add.
 BLOCK_FIELDS: dict[str, tuple[dict[str, Shape], dict[str, Shape]]] = {
@@ -26,13 +29,16 @@ BLOCK_FIELDS: dict[str, tuple[dict[str, Shape], dict[str, Shape]]] = {
     **dict.fromkeys(("paragraph", "quote", "list", "table", "rule", "footnote", "html"), ({}, {})),
     "math": ({"tex": TEXT}, {}),
     "code": ({"language": TEXT, "source": TEXT}, {"output": TEXT}),
-    "figure": ({"number": or_null(INTEGER), "alt": TEXT, "caption_html": TEXT}, _INNER),
+    "figure": (
+        {"number": or_null(INTEGER), "alt": TEXT, "caption_html": TEXT},
+        _INNER | {"src": explained(TEXT, "Its picture's address, unless it has `blocks`.")},
+    ),
     **dict.fromkeys(("callout", "details", "pitfall", "result", "summary", "div"), (_BOX, _INNER)),
     "question": ({"question": explained(INTEGER, "An `id` in `questions`."), "key": TEXT}, {}),
     "widget": (
         {
             "name": explained(TEXT, "Show `html` for a widget that you don't have."),
-            "settings": {"type": "object", "additionalProperties": True},
+            "settings": {"anyOf": [refer_to("WidgetSettings"), _OTHER_SETTINGS]},
         },
         {},
     ),

@@ -16,6 +16,7 @@ from api.shapes.pieces import (
     record,
     refer_to,
 )
+from api.shapes.widgets import describe_widgets
 
 _KEPT = [200, 201]
 _REFUSED = [status.value for status in HTTPStatus if status >= 400]
@@ -53,7 +54,7 @@ def type_loose_fields(result: dict[str, Any], **_: object) -> dict[str, Any]:
             fields[field] = explained(shape, said) if said else shape
     for name in ("Question", "BundledQuestion"):
         shapes |= split_by_kind(name, shapes[name])
-    generated = describe_blocks() | describe_kinds()
+    generated = describe_blocks() | describe_kinds() | describe_widgets()
     if taken := generated.keys() & shapes.keys():
         raise TypeError(f"Two components of the schema are called {min(taken)}. Rename one.")
     shapes |= generated
