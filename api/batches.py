@@ -1,11 +1,12 @@
 """Uploading answers that were given offline."""
 
+import re
 from functools import partial
 from http import HTTPStatus
 from typing import Any
 
 from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -19,6 +20,27 @@ from common.refusal import Refusal
 from quizzes.answering import Receipt, Submission, submit_answers
 
 MAX_BATCH_SIZE = 1000
+
+_MINIMAL = "return=minimal"
+# One of the header's preferences, as RFC 7240 writes them.
+_ASKS_FOR_MINIMAL = re.compile(r'(?:^|,)\s*return\s*=\s*("?)minimal\1\s*(?:[,;]|$)', re.IGNORECASE)
+_HEADERS = [
+    OpenApiParameter(
+        "Prefer",
+        location=OpenApiParameter.HEADER,
+        description=f"With `{_MINIMAL}`, every `solution_html` is null, which is much quicker.",
+    ),
+    OpenApiParameter(
+        "Preference-Applied",
+        location=OpenApiParameter.HEADER,
+        description=f"`{_MINIMAL}`, if that was asked for.",
+        response=[200],
+    ),
+]
+
+
+class MinimalReceiptSerializer(ReceiptSerializer):
+    solution_html = None  # type: ignore[assignment]
 
 
 class BatchSerializer(Serializer):
@@ -43,7 +65,7 @@ class OutcomesSerializer(Serializer):
 
 
 class BatchView(LearnerView):
-    @extend_schema(request=BatchSerializer, responses=OutcomesSerializer)
+    @extend_schema(request=BatchSerializer, responses=OutcomesSerializer, parameters=_HEADERS)
     def post(self, request: Request) -> HttpResponse:
         """Send many answers. Each gets the status that it would get alone, in the order sent."""
         items = request.data.get("answers")
@@ -57,17 +79,24 @@ class BatchView(LearnerView):
         outcomes = iter(submit_answers(self.learner, submissions, is_time_up, submit_homework))
         # Piece by piece, since a thousand worked solutions are large.
         response = HttpResponse(b'{"results":[', content_type="application/json")
+        is_minimal = bool(_ASKS_FOR_MINIMAL.search(request.headers.get("Prefer", "")))
+        if is_minimal:
+            response["Preference-Applied"] = _MINIMAL
         for position, (sent, item) in enumerate(zip(items, read, strict=True)):
             outcome = next(outcomes) if isinstance(item, Submission) else item
-            response.write(b"," * bool(position) + render(_write_outcome(sent, outcome)))
+            written = _write_outcome(sent, outcome, is_minimal=is_minimal)
+            response.write(b"," * bool(position) + render(written))
         response.write(b"]}")
         return response
 
 
-def _write_outcome(sent: object, outcome: Receipt | Exception) -> dict[str, Any]:
+def _write_outcome(
+    sent: object, outcome: Receipt | Exception, *, is_minimal: bool
+) -> dict[str, Any]:
     if isinstance(outcome, Receipt):
         status = HTTPStatus.CREATED if outcome.is_new else HTTPStatus.OK
-        return {**write(ReceiptSerializer, outcome), "status": status}
+        serializer = MinimalReceiptSerializer if is_minimal else ReceiptSerializer
+        return {"solution_html": None, **write(serializer, outcome), "status": status}
     return {"id": find_id(sent), **(describe(outcome) or {})}
 
 

@@ -4,7 +4,7 @@ import hashlib
 import threading
 import weakref
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile
 
@@ -12,21 +12,20 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.cache import get_conditional_response
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 
 from api.base import OpenView, Serializer
+from api.bundled_files import BundledFileSerializer, find_addresses, write_files
 from api.courses import CourseSerializer
 from api.lessons import LessonSerializer, Page
-from api.questions import OptionSerializer, QuestionSerializer
+from api.questions import HelpSerializer, QuestionSerializer
 from courses.catalogue import LessonLink, list_entries_outside
 from courses.content_version import cached_until_content_changes
 from courses.graph import natural_key
 from courses.outlines import Outline, find_course_outside, outline_courses
 from courses.visibility import list_hidden_courses
 from quizzes.lessons import assemble_bodies, list_related_courses
-from quizzes.variants import Shown
 from review.progress.locks import list_closed
 
 _LESSONS_AT_ONCE = 20
@@ -34,13 +33,8 @@ _MOST_BYTES_IN_MEMORY = 2**20
 _COURSES_KEPT = 8
 
 
-class BundledQuestionSerializer(QuestionSerializer):
-    hints_html = serializers.ListField(child=serializers.CharField(), source="variant.hints_html")
-    solution_html = serializers.SerializerMethodField(help_text="For self-rated kinds only.")
-    rubric = OptionSerializer(many=True, source="variant.kind.list_rubric")
-
-    def get_solution_html(self, shown: Shown) -> str | None:
-        return shown.variant.write_solution() if shown.variant.kind.self_rated else None
+class BundledQuestionSerializer(QuestionSerializer, HelpSerializer):
+    pass
 
 
 class BundledLessonSerializer(LessonSerializer):
@@ -50,6 +44,7 @@ class BundledLessonSerializer(LessonSerializer):
 class BundleSerializer(Serializer):
     course = CourseSerializer()
     lessons = BundledLessonSerializer(many=True, help_text="Less any behind a binding lock.")
+    files = BundledFileSerializer(many=True, help_text="Those lessons' figures and downloads.")
 
 
 class BundleView(OpenView):
@@ -73,6 +68,7 @@ class _Span:
     start: int
     size: int
     digest: bytes
+    addresses: frozenset[str]
 
 
 class _Bundle:
@@ -89,15 +85,18 @@ class _Bundle:
             page.lesson.code: self._append(JSONRenderer().render(writer.to_representation(page)))
             for page in _read_pages(outline, hidden)
         }
+        self._files = write_files(_join_addresses(self.lessons.values()))
 
     def read(self, lessons: Sequence[_Span]) -> Iterator[bytes]:
         yield self._read_span(self.head)
         for position, span in enumerate(lessons):
             yield b"," * bool(position) + self._read_span(span)
-        yield b"]}"
+        addresses = sorted(_join_addresses(lessons) & self._files.keys())
+        yield b'],"files":[%b]}' % b",".join(self._files[address] for address in addresses)
 
     def _append(self, content: bytes) -> _Span:
-        span = _Span(self._file.tell(), len(content), hashlib.sha256(content).digest())
+        digest = hashlib.sha256(content).digest()
+        span = _Span(self._file.tell(), len(content), digest, find_addresses(content))
         self._file.write(content)
         return span
 
@@ -105,6 +104,10 @@ class _Bundle:
         with self._lock:
             self._file.seek(span.start)
             return self._file.read(span.size)
+
+
+def _join_addresses(spans: Iterable[_Span]) -> set[str]:
+    return {address for span in spans for address in span.addresses}
 
 
 @cached_until_content_changes(_COURSES_KEPT)

@@ -141,8 +141,8 @@ WHITENOISE_USE_FINDERS = True
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
 
 CORS_ALLOWED_ORIGINS = env.read("CORS_ALLOWED_ORIGINS", env.parse_origins)
-CORS_EXPOSE_HEADERS = ["ETag", "Retry-After"]
-CORS_ALLOW_HEADERS = ["authorization", "content-type", "if-none-match"]
+CORS_EXPOSE_HEADERS = ["ETag", "Preference-Applied", "Retry-After"]
+CORS_ALLOW_HEADERS = ["authorization", "content-type", "if-none-match", "prefer"]
 CORS_URLS_REGEX = r"^/api/"
 
 REST_FRAMEWORK = {

@@ -1,5 +1,6 @@
 """Joins a lesson's stored blocks to the questions that they stand for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from quizzes.models import Slot
 from quizzes.variants import Shown, show_questions
 
 Block = dict[str, Any]
+
+_PICTURE = re.compile(r'<img [^>]*?src="(/figures/[0-9a-f]{64})"')
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,8 @@ def _fill(blocks: Sequence[Block], questions: Mapping[int, Shown]) -> list[Block
         block = block | {"html": fill_question_slots(block["html"], prompts)}
         if "blocks" in block:
             block["blocks"] = _fill(block["blocks"], questions)
+        elif block["type"] == "figure" and (picture := _PICTURE.search(block["html"])):
+            block["src"] = picture[1]
         if block["type"] == "question":
             shown = questions.get(block.pop("position"))
             if shown is None:
