@@ -14,12 +14,15 @@ from accounts.models import Learner
 from classes.lti.models import Identity, Platform
 from classes.lti.tasks import send_lms_scores, sync_lms_courses
 from classes.models import Member
+from courses.models import Course
 from tests.classes.lti.conftest import HOMEWORK
 from tests.support.client import Api
+from tests.support.content import lesson
 from tests.support.site import REPOSITORY
 from tests.web.visitor import Visitor, press
 
 PLATFORM = REPOSITORY / "tests/classes/lti"
+DOT = '<svg xmlns="http://www.w3.org/2000/svg" width="20" height="20"><circle r="9"/></svg>'
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("TEST_INSTALL"),
@@ -138,6 +141,20 @@ def test_homework_is_linked_done_and_scored_in_a_frame_that_can_store_nothing(ed
 
     frame = open_unit(visitor, edx, "user=teacher&course=T")
     expect(frame.get_by_role("region", name="Open edX")).to_contain_text("1 sent")
+
+
+def test_a_restricted_courses_files_reach_a_frame_that_has_no_cookies(edx, strict_visitor, publish):
+    files = {"dot.svg": DOT, "hours.csv": "1,2\n"}
+    text = lesson("R.1", "![A dot](dot.svg)\n\nGet [the data](hours.csv).\n")
+    publish(text, code="R", settings="visibility: classes\n", files=files)
+    Platform.objects.get().courses.add(Course.objects.get(code="R"))
+    strict_visitor.expected_failures.append("404")
+    frame = open_unit(strict_visitor, edx, "user=first&lesson=R.1")
+    expect(frame.get_by_alt_text("A dot")).to_have_js_property("naturalWidth", 20)
+    with strict_visitor.page.expect_download() as download:
+        frame.get_by_role("link", name="the data").click()
+    assert download.value.suggested_filename == "hours.csv"
+    assert download.value.path().read_text() == "1,2\n"
 
 
 def test_two_frames_on_one_page_launch_together(edx, visitor):

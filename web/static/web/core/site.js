@@ -6,6 +6,7 @@ import { drawSwitch } from "./browser-only.js";
 import { showClassesLink } from "./classes-link.js";
 import { button, el, fill, find, findAll } from "./dom.js";
 import { refreshDueCount } from "./due.js";
+import { fetchFilesWithToken } from "./framed-files.js";
 import { steerLinksInFrame } from "./framed-links.js";
 import { isFramed, isLaunched } from "./launched.js";
 import { showNotices } from "./notices.js";
@@ -21,7 +22,10 @@ let reconnecting = false;
 /** Set the page up, then run `draw`, and offer it again if the server fails it. */
 export async function startPage(draw = () => {}) {
   if (!isLaunched) for (const slot of findAll("[data-switch]")) fill(slot, drawSwitch());
-  if (isFramed) steerLinksInFrame();
+  if (isFramed) {
+    steerLinksInFrame();
+    fetchFilesWithToken();
+  }
   watchOverflow(find("main"));
   addEventListener("online", reconnect);
   document.addEventListener("slopewise:sent", reconnect);
