@@ -140,7 +140,7 @@ def test_homework_is_not_shown_as_handed_in_until_the_server_has_it(school, visi
 
     visitor.open("/lessons/T.1/")
     expect(page.locator("#page-notices")).to_contain_text("isn’t handed in")
-    expect(visitor.block("seven").locator(".error")).to_have_count(0)
+    expect(visitor.block("seven").get_by_role("textbox")).to_have_value("")
 
 
 def test_a_lost_reply_makes_one_assignment_and_an_old_form_overwrites_nothing(school, visitor):
