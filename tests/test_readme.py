@@ -1,7 +1,9 @@
 import re
 from datetime import date, timedelta
 
+from tests.support.content import lesson
 from tests.support.readme import walk
+from tests.support.site import REPOSITORY
 
 
 def test_the_readmes_calls_work_and_the_report_reaches_the_admin(library_site, page):
@@ -28,3 +30,14 @@ def test_the_readmes_calls_print_what_it_says(library_site):
     assert due - reviewed == timedelta(days=2)
     assert '"next_lesson":"M02.1"' in output
     assert site.query("SELECT message FROM feedback_report") == [("The springs made it click.",)]
+
+
+def test_the_readmes_question_is_marked_as_its_picture_shows(publish, anyone):
+    text = (REPOSITORY / "README.md").read_text()
+    (written,) = re.findall(r"````markdown\n(.*?)````", text, re.DOTALL)
+    publish(lesson("T.1", written))
+    question = anyone.questions("T.1")["t-statistic"]
+    shown = {"question": question["id"], "variant": question["variant"]}
+    parts = anyone.post("grade/", shown | {"response": {"se": "0.248", "t": "9.68"}})["parts"]
+    assert (parts["se"]["verdict"], parts["t"]["verdict"]) == ("wrong", "follow_through")
+    assert "root" in parts["se"]["feedback"]
