@@ -150,8 +150,10 @@ class _Search:
 
     def _list_habits(self) -> Habits:
         typed, is_near = self.typed, self.miss <= _NEAR
+        # Someone whose decimals would leave nothing of a small result writes two figures.
+        is_small = typed.has_at_most(2) and abs(typed.value) < 0.01
         tried = tuple(
-            uneven if typed.has_at_most_decimals(even.rounding.digits) else even
+            uneven if is_small or typed.has_at_most_decimals(even.rounding.digits) else even
             for even, uneven in zip(habits.DECIMALS, habits.UNEVEN_DECIMALS, strict=True)
         )
         if not self.fits_mistake:
