@@ -135,7 +135,7 @@ class _Search:
             if bound and typed.is_within(bound):
                 return True
         # A mistake is the likelier story, and so is one on data made to need no rounding. There,
-        # only working that is common enough to be in the first round counts.
+        # only common working counts.
         is_unlikely = not is_near and (self.fits_mistake or self._has_tidy_key())
         tried = self._list_habits()
         if is_unlikely:
@@ -146,7 +146,10 @@ class _Search:
             bound = find_outer_bound(self.working, own, self.name, tried)
             if bound and not typed.is_within(bound, 0.005 if typed.has_at_most(4) else 1e-9):
                 return False
-        return self._is_reached(tried, 1 if is_unlikely else self._count_rounds())
+        if not is_unlikely:
+            return self._is_reached(tried, self._count_rounds())
+        # Two figures are weak evidence of a mistake, so they get a second round.
+        return self._is_reached(tried, 1 + (typed.has_at_most(2) and not self._has_tidy_key()))
 
     def _list_habits(self) -> Habits:
         typed, is_near = self.typed, self.miss <= _NEAR

@@ -256,3 +256,9 @@ def test_a_wrong_value_rounded_in_its_box_but_used_in_full_follows_through():
     # With a slope of 2.3, any intercept from 0.71 to 1.32 would follow.
     assert outcomes(fit(UNTIDY), slope="2.3", **typed)["intercept"] == "rounded_early"
     assert outcomes(fit(UNTIDY), slope="2.34", intercept="0.5", mse="1")["intercept"] == "wrong"
+
+
+def test_a_tiny_mse_from_squares_that_were_rounded_unevenly_is_sent_back():
+    y = ["0.49", "0.46", "0.69", "0.42", "0.84", "0.79", "0.01"]
+    kind = fit({"x": [8, 7, 18, 10, 19, 20, 1], "y": y}, ask="mse")
+    assert outcome(kind, mse="0.0045") == "rounded_early"
