@@ -167,7 +167,9 @@ def test_no_request_gets_a_5xx_or_a_reply_outside_the_schema(client, everything)
 
     def fuzz(operation, mode, share):
         @seed(SEED)
-        @settings(max_examples=max(1, EXAMPLES // 10) if is_about_classes(operation.path) else EXAMPLES)
+        @settings(
+            max_examples=max(1, EXAMPLES // 10) if is_about_classes(operation.path) else EXAMPLES
+        )
         @given(operation.as_strategy(generation_mode=mode))
         def send(case):
             grounding.apply(case, share)
