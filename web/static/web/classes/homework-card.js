@@ -225,6 +225,7 @@ export class HomeworkCard {
     const standing = [
       hasScore && `Score ${writeScore(homework.score)}`,
       (!this.#isClosed || !left) && tries,
+      !this.#isClosed && homework.solution_seen && "Solution seen, so new tries earn nothing",
     ];
     this.#standing.textContent = standing.filter(Boolean).join(" · ");
     this.#send.hidden = this.#isClosed;
