@@ -1,4 +1,4 @@
-"""Whose request this is, as far as the network can tell."""
+"""Finds the network address that a request came from."""
 
 import re
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ def find_client_address(request: HttpRequest) -> str:
 def read_client_address(environ: Mapping[str, Any]) -> str:
     """Return the nearest address that isn't one of our own proxies.
 
-    Anything further along in X-Forwarded-For is the client's own claim.
+    The client could have forged any earlier entry of X-Forwarded-For.
     """
     nearest = str(environ.get("REMOTE_ADDR", ""))
     forwarded = environ.get("HTTP_X_FORWARDED_FOR", "").split(",")

@@ -27,7 +27,7 @@ def log_in(request: HttpRequest, extra_context: dict[str, Any] | None = None) ->
 def change_own_password(
     request: HttpRequest, extra_context: dict[str, Any] | None = None
 ) -> HttpResponse:
-    """The admin's page for this, where a wrong old password counts as one at log-in does."""
+    """The admin's change-password page. A wrong old password counts as a failed log-in."""
     if request.method != "POST":
         return admin.AdminSite.password_change(admin.site, request, extra_context)
     assert isinstance(request.user, Learner)

@@ -1,4 +1,4 @@
-"""What someone gets who has proved a mailbox, by a reset link or an invitation."""
+"""Gives an account to someone who has opened a reset link or an invitation sent to its address."""
 
 from dataclasses import dataclass
 
@@ -19,11 +19,14 @@ class Claim:
 
 
 def prepare_claim(email: str, password: str, visitor: Visitor) -> Claim:
-    """Decide whether they get the address's account too. This hashes, so it takes no lock."""
+    """Decide whether they get the account that holds the address, or a new one.
+
+    Hashing the password is slow, so this runs before any lock is taken.
+    """
     holder = Learner.objects.filter(email=email).first()
     gets_account = holder is not None
     if holder and holder.is_unconfirmed and not visitor.holds_token_of(holder):
-        # This is no way to guess, since the link is used up by one try.
+        # This needs no rate limit, since one try uses the link up.
         gets_account = holder.is_active and holder.check_password(password)
     return Claim(email, make_password(password), holder, gets_account)
 

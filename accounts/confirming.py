@@ -24,7 +24,7 @@ _LETTERS_BY_RECIPIENT = Rate("confirmations by recipient", 5, HOUR)
 
 @contextmanager
 def assigning_address(field: str = "email") -> Iterator[None]:
-    """A transaction that gives an account an address, which another may have taken first."""
+    """Open a transaction that gives an account an address. Refuse if another took it first."""
     try:
         with transaction.atomic():
             yield
@@ -40,7 +40,7 @@ def require_password(learner: Learner, password: str | None, visitor: Visitor, f
 
 
 def queue_confirmation(learner: Learner) -> None:
-    """Send a link to the address that waits for one. Raise TooMany if it has had its share."""
+    """Send a link to the address that awaits confirmation. Raises TooMany past its limit."""
     address = _find_address_to_confirm(learner)
     if not address:
         raise Refusal("nothing_to_confirm", "You have no address that needs confirming.")
@@ -59,7 +59,7 @@ def queue_confirmation(learner: Learner) -> None:
 
 
 def change_address(learner: Learner, email: str) -> None:
-    """Correct an unconfirmed address at once. Any other stays until the new one is confirmed."""
+    """Replace an unconfirmed address at once. Keep any other until the new one is confirmed."""
     email = normalize_email(email)
     with assigning_address():
         learner.refresh_from_db(from_queryset=Learner.objects.select_for_update())

@@ -23,7 +23,7 @@ def find_time_zone(typed: str) -> str | None:
         return typed
     named = [name for name in known_time_zones() if name.lower() == wanted]
     found = named or [name for name in known_time_zones() if name.lower().endswith(f"/{wanted}")]
-    # Old names give some cities two entries, which will do if their clocks agree.
+    # Some cities have two entries, one under an old name. Either will do if their clocks agree.
     year = datetime.now(UTC).year
     clocks = {
         tuple(ZoneInfo(name).utcoffset(datetime(year, month, 1, tzinfo=UTC)) for month in (1, 7))

@@ -30,7 +30,7 @@ _FROM_KNOWN_ADDRESS = Rate("guesses at known address", 30, 10 * MINUTE)
 _SPACED_OUT = Rate("spaced guesses", 1, 15)
 _FROM_ONE_NEW_ADDRESS = Rate("guesses at new address", 20, 10 * MINUTE)
 _FROM_ALL_NEW_ADDRESSES = Rate("guesses by strangers", 30, 10 * MINUTE)
-# A right password costs a hash too.
+# Right passwords are limited too, since each one costs a hash.
 _RIGHT_PASSWORDS = Rate("right passwords", 60, 10 * MINUTE)
 
 
@@ -60,7 +60,7 @@ class Guess:
 
 @contextmanager
 def guessing(email: str, learner: Learner | None, visitor: Visitor) -> Iterator[Guess]:
-    """Allow one try at a password, or raise TooMany. Only a wrong one stays counted."""
+    """Allow one try at a password, or raise TooMany. Only wrong passwords count to the limit."""
     guess = Guess()
     if learner:
         check(_RIGHT_PASSWORDS, str(learner.pk))
@@ -135,7 +135,8 @@ def _count_as_known(learner: Learner, visitor: Visitor, refunds: ExitStack) -> b
     try:
         _count(refunds, _FROM_KNOWN_ADDRESS, digest)
     except TooMany:
-        # The guesser may sit beside the owner, as at a school. Then tries are only spaced out.
+        # The guesser may share the owner's address, as at a school, so slow the tries down instead
+        # of refusing them all.
         _count(refunds, _SPACED_OUT, digest)
     return True
 

@@ -18,7 +18,7 @@ from limits.storage import MemoryStorage, RedisStorage, Storage
 from common.refusal import Refusal
 
 MINUTE, HOUR = 60, 3600
-# After a failure Redis is left alone for so long, so that requests don't each wait for it.
+# How long Redis is skipped after a failure, so that requests don't each wait for it.
 _REST_SECONDS = 15
 # Once an address has used up a limit, this share of it still passes in each period of this length.
 _TRICKLE_SHARE, _TRICKLE_SECONDS = 1 / 200, 10
@@ -38,7 +38,7 @@ class Rate:
 
 
 class Limit(Rate, Enum):
-    """Those by address leave room for a class of 300."""
+    """The site's rate limits. Those counted by address leave room for a class of 300."""
 
     GUESTS_BY_ADDRESS = "guests", 1000, HOUR
     SIGNUPS_BY_ADDRESS = "signups", 900, HOUR
@@ -160,7 +160,7 @@ def forget(rate: Rate, who: str) -> None:
 
 
 def pause(who: str, seconds: int) -> None:
-    """Have this process refuse someone for a while. Unlike a count, it costs nothing to look up."""
+    """Have this process refuse someone for a while. Checking a pause needs no call to Redis."""
     counters, now = get_counters(), time.time()
     current = {name: until for name, until in counters.paused_until.copy().items() if until > now}
     counters.paused_until = current | {who: now + seconds}

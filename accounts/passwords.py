@@ -27,8 +27,8 @@ _IF_UNCONFIRMED = (
 class _ResetProofs(PasswordResetTokenGenerator):
     def _make_hash_value(self, user: AbstractBaseUser, timestamp: int) -> str:
         assert isinstance(user, Learner)
-        # Django's own proofs end at each log-in or new password. A stranger who has signed up with
-        # this address could then void every link before its owner had used it.
+        # Django's own reset links stop working at each log-in or new password. A stranger who has
+        # signed up with this address could then void every link before its owner had used it.
         secret = "unconfirmed" if user.is_unconfirmed else user.password
         return f"{user.pk}{secret}{timestamp}{user.email}"
 
@@ -53,8 +53,8 @@ def request_reset(email: str) -> None:
     except TooMany:
         return
     learner = Learner.objects.filter(email=email, is_active=True).first()
-    # Without an account the same work is done, or the time taken would tell. That letter has
-    # no address and is out of date already, so it is never sent.
+    # Do the same work when there is no account, so that the time taken doesn't reveal that. The
+    # letter then has no address and has already expired, so it is never sent.
     reader = learner or Learner(pk=0)
     code = f"{reader.pk}.{_ResetProofs().make_token(reader)}"
     queue_letter(

@@ -31,7 +31,7 @@ from common.refusal import Refusal
 FIRST_ADMIN_EMAIL = "admin@localhost"
 TOKENS_PER_ACCOUNT = 1000
 
-# Each costs a hash, on every wrong password for that address.
+# Each earlier holder of an address costs one more hash on every wrong password.
 _EARLIER_HOLDERS_TRIED = 3
 _TOKEN_FIELDS = [field.attname for field in Token._meta.fields]
 _LEARNER_FIELDS = [field.attname for field in Learner._meta.fields]
@@ -126,7 +126,7 @@ def sign_up(email: str, password: str, visitor: Visitor, guest: Learner | None =
 def check_login(
     email: str, password: str, visitor: Visitor, new_email: str | None = None
 ) -> Learner:
-    """Return the account. One that has lost this address to its owner must give a new one."""
+    """Return the account for a login. If its address has been claimed, it must give a new one."""
     email = normalize_email(email)
     active = Learner.objects.filter(is_active=True)
     holder = active.filter(email=email).first()
@@ -134,7 +134,7 @@ def check_login(
     candidates = [holder, *earlier] if holder else list(earlier)
     with guessing(email, holder, visitor) as guess:
         if not candidates:
-            # Or the time taken would tell that the address has no account.
+            # Hash anyway, so that the time taken doesn't reveal that the address has no account.
             make_password(password)
         learner = next((one for one in candidates if one.check_password(password)), None)
         guess.is_wrong = learner is None or learner.is_guest

@@ -45,7 +45,7 @@ def send_waiting() -> None:
     try:
         connection.open()
     except OSError as error:
-        # A server that hangs or turns us away isn't tried as often as one that is not running.
+        # Wait longer before retrying a server that hangs or refuses than one that isn't running.
         if isinstance(error, TimeoutError | smtplib.SMTPException):
             waiting.update(next_try_at=now + RETRY_AFTER)
         raise MailError(f"The mail server can't be used, so mail waits ({_name(error)}).") from None
@@ -70,7 +70,7 @@ def _send(letter: Letter, connection: BaseEmailBackend) -> MailError | None:
     claimed_until = timezone.now() + _LONGEST_ACKNOWLEDGEMENT + RETRY_AFTER
     if not row.filter(next_try_at=letter.next_try_at).update(next_try_at=claimed_until):
         return None
-    # The body may hold a link that resets a password, so it goes once it is not needed.
+    # The body may hold a link that resets a password, so it is erased once it isn't needed.
     finished: dict[str, object] = {"next_try_at": None, "body": "", "headers": {}}
     if not row.filter(_IS_WANTED).exists():
         row.update(**finished)
@@ -91,7 +91,7 @@ def _send(letter: Letter, connection: BaseEmailBackend) -> MailError | None:
 
 
 def _make_message_id(letter: Letter) -> str:
-    """The same on every try, so a mailbox can drop the copy if an acknowledgement was lost."""
+    """Return the same id on every try, so that a mailbox can drop a letter that arrives twice."""
     digest = hashlib.sha256(f"{letter.name} {letter.give_up_at.timestamp()}".encode()).hexdigest()
     return f"<{digest[:32]}@{urlsplit(settings.SITE_URL).hostname}>"
 
