@@ -20,7 +20,7 @@ def read_bearer_token(request: HttpRequest) -> str:
 
 @prepared
 def _select_token_and_access(digest: str) -> QuerySet[Token, tuple[Any, ...]]:
-    """One statement, since nearly every call needs both."""
+    """Find the token and its learner's course access in one statement. Most calls need both."""
     return select_token(digest, *select_course_access("learner"))
 
 

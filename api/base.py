@@ -64,8 +64,8 @@ class View(APIView):
         if isinstance(response, Response):
             response.render()
             vars(response)["renderer_context"].clear()
-        # Like that context, these form cycles, which would keep the parsed body and the reply's
-        # rows in memory until the next full garbage collection.
+        # These form reference cycles, as the renderer's context does. They would keep the parsed
+        # body and the reply's rows in memory until the next full garbage collection.
         del self.request, self.response
         if self.meter and response.streaming:
             pieces = response.streaming_content
@@ -101,9 +101,10 @@ class OpenView(View):
 
 
 def _find_group(request: Request, limit: Rate) -> str:
-    """Return who shares the limit with this visitor.
+    """Return the name of the group that shares the limit with this visitor.
 
-    Anyone can make new guests, so learners who are older than the limit's period count apart.
+    Anyone can make new guests, so learners who joined before the limit's period began are counted
+    apart from the others at their address.
     """
     address, learner = find_client_address(request), request.user
     period_began = timezone.now() - timedelta(seconds=limit.seconds)
@@ -115,7 +116,7 @@ def _start_meter(request: Request, view_name: str) -> Meter | None:
     """Raises TooMany if the visitor's budget is spent."""
     method, learner_id = str(request.method), request.user.pk
     lane = choose_lane(method, request.path, body_bytes=0)
-    # These wait for their turn and are never refused, or one pupil could lock a school out.
+    # These are queued and never refused. Otherwise one pupil could lock a school out.
     if lane is Lane.PASSWORDS or (lane is Lane.READS and learner_id is None):
         return None
     meter = Meter(f"{method} {view_name}", find_client_address(request), learner_id)
@@ -131,5 +132,8 @@ def validate(serializer: type[Serializer], data: object, **options: Any) -> dict
 
 @cache
 def _get_reader(serializer: type[Serializer]) -> Serializer:
-    """Building a serializer's fields costs more than using them, and using them changes nothing."""
+    """Return a shared serializer.
+
+    Its fields are costly to build, and using them changes nothing.
+    """
     return serializer()

@@ -22,7 +22,7 @@ from quizzes.answering import Receipt, Submission, submit_answers
 MAX_BATCH_SIZE = 1000
 
 _MINIMAL = "return=minimal"
-# One of the header's preferences, as RFC 7240 writes them.
+# The preference `return=minimal` in a Prefer header (RFC 7240).
 _ASKS_FOR_MINIMAL = re.compile(r'(?:^|,)\s*return\s*=\s*("?)minimal\1\s*(?:[,;]|$)', re.IGNORECASE)
 _HEADERS = [
     OpenApiParameter(

@@ -18,7 +18,7 @@ MAX_STAFF_UPLOAD_BYTES = 200 * 2**20
 
 
 class BodyLimit:
-    """Django takes a chunked body for an empty one, and stores uploaded files of any size."""
+    """Limits what Django doesn't: it reads a chunked body as empty, and stores files of any size."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self._get_response = get_response

@@ -10,12 +10,13 @@ from time import thread_time
 from accounts.limits import MINUTE, Rate, check_not_paused, pause, spend
 from api.lanes import Turn
 
-# In milliseconds. Visitors who send no token can't be told apart, and share one visitor's budget.
+# In milliseconds. Visitors at one address who send no token count as one visitor.
 _BY_VISITOR = Rate("visitor-time", 20_000, MINUTE)
 _BY_ADDRESS = Rate("address-time", 40_000, MINUTE)
 # Once an address's budget is spent, only those of its learners who used this much have to wait.
 _MODEST_USE = Rate("modest-time", 2_000, MINUTE)
-# A learner's ordinary request costs a few, and is spared a call to Redis.
+# Ordinary requests cost less than this. With a token they aren't charged, which saves a call to
+# Redis.
 _FREE_MILLISECONDS = 25
 
 # For one upload. A thousand ordinary answers take about a second.
@@ -41,7 +42,8 @@ class Meter:
 
     def charge(self, status: int) -> None:
         cost = round(1000 * (thread_time() - self._began))
-        # A 422 was marked in full. No other refusal may take from what classmates share.
+        # A refused request isn't charged to the budget that an address shares, unless it is a 422,
+        # which cost a full marking.
         is_shared = status < HTTPStatus.BAD_REQUEST or status == HTTPStatus.UNPROCESSABLE_ENTITY
         if not self._has_token:
             wait_seconds = spend(_BY_VISITOR, self._visitor, max(cost, 1)) if is_shared else 0
@@ -57,7 +59,7 @@ class Meter:
             pause(self._visitor, wait_seconds)
 
     def charge_after(self, pieces: Iterable[bytes], status: int) -> Iterator[bytes]:
-        """For a reply that is written as it is sent."""
+        """Charge for a streamed reply once it has been sent."""
         try:
             yield from pieces
         finally:

@@ -30,7 +30,7 @@ class TargetsField(serializers.Field[Any, Any, Any, Any]):
     {"type": "array", "items": {"oneOf": [*_NUMBER_SCHEMA["oneOf"], _LIST_SCHEMA]}}
 )
 class FeaturesField(serializers.Field[Any, Any, Any, Any]):
-    """Takes one value or one row for each point, and gives one column for each feature."""
+    """Takes one value or one row for each point, and returns one column for each feature."""
 
     def to_internal_value(self, data: object) -> list[Sequence[Rational]]:
         rows = [row if isinstance(row, list) else [row] for row in _take_list(data)]

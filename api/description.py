@@ -20,6 +20,6 @@ class SchemaView(OpenView):
 
 @cache
 def _write_schema() -> bytes:
-    """Anyone may ask for it, and generating it costs as much as a hundred other calls."""
+    """Cached, because anyone may ask for the schema and it costs as much as a hundred calls."""
     schema = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
     return bytes(JSONRenderer().render(schema))

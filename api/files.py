@@ -1,4 +1,4 @@
-"""Figures and downloads, kept from those who may see no course that uses them.
+"""Serves figures and downloads only to those who may see a course that uses them.
 
 A browser sends no token with an <img> or a link. So a member of a restricted course gets a cookie
 that names their token. It opens these files and nothing else, and ends when the token does.

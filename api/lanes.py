@@ -26,7 +26,7 @@ _COSTLY_WRITES = re.compile(r"/api/v1/(classes/\d+/assignments|assignments/\d+)/
 
 class Lane(Enum):
     READS = auto()
-    # Apart from reads, which then go on while writers wait for a lock.
+    # Separate from reads, so that reads go on while writers wait for a lock.
     WRITES = auto()
     COSTLY = auto()
     PASSWORDS = auto()

@@ -103,7 +103,7 @@ class LessonView(OpenView):
 @dataclass(frozen=True)
 class _WrittenLesson:
     course: Course
-    # Those that it shows something of, and that might be hidden. Usually there is none.
+    # The courses that the lesson shows something of, and that might be hidden. Usually none.
     courses_to_check: frozenset[str]
     body: bytes
 

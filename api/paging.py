@@ -71,7 +71,7 @@ def respond_with_page(
 def _count_rows_that_fit(rows: QuerySet[Row], limit: int) -> int:
     size = select_size(rows.model)
     if isinstance(size, Value):
-        return limit  # Every column has a set length.
+        return limit  # No column of this table can be long.
     sizes = rows.values_list(size, flat=True)
     count = total = 0
     # In growing steps, so that the database doesn't measure a thousand rows when three fit.
@@ -88,7 +88,7 @@ def _count_rows_that_fit(rows: QuerySet[Row], limit: int) -> int:
 
 
 def _write_while_there_is_room(writer: Serializer, items: Sequence[object]) -> list[Any]:
-    """The first item is always written, so that a client gets on."""
+    """Write items until the page is full. The first is always written, so that paging advances."""
     results: list[Any] = []
     total = 0
     for item in items:

@@ -15,7 +15,7 @@ from api.questions import QuestionSerializer
 
 Writer = Callable[[Any], Any]
 
-# The services' values for these are JSON as they stand.
+# The values of these fields are JSON already, and need no conversion.
 _PLAIN = (
     serializers.BooleanField,
     serializers.CharField,
@@ -27,12 +27,12 @@ _PLAIN = (
 
 
 def write(serializer: type[Serializer], value: object) -> Any:
-    """Every field's source has to be an attribute, and nothing on the way to it may be None."""
+    """Serialize a value. Each field's source must be an attribute path that crosses no None."""
     return _plan_once(serializer)(value)
 
 
 def render(data: object) -> bytes:
-    """For what the server made. A learner's own JSON may hold integers too large for this."""
+    """Encode the server's own data. Not for a learner's JSON, whose integers may be too large."""
     return orjson.dumps(data, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
@@ -65,7 +65,7 @@ def _plan(field: Any) -> Writer:
 
 
 def _may_lack(field: Any) -> bool:
-    """DRF leaves out such a field where the value has no attribute for it."""
+    """Say whether DRF omits this field when the value has no attribute for it."""
     return not field.required and not field.read_only and field.source.isidentifier()
 
 

@@ -30,7 +30,7 @@ class MemberView(LearnerView):
 
 
 class ClassTimeField(serializers.DateTimeField):
-    """A time with no offset is read on the clocks of the zone in the serializer's context."""
+    """Reads a time that has no UTC offset in the time zone given in the serializer's context."""
 
     default_error_messages = {
         "skipped": "The clocks in {zone} skip this time. Choose another.",

@@ -46,11 +46,12 @@ def describe_kinds() -> dict[str, Shape]:
     shapes: dict[str, Shape] = generated["$defs"]
     for shape in shapes.values():
         shape.pop("title", None)
-    # A `parts` response may look like any other, and a closed model would drop the rest of it.
+    # A `parts` response can have the fields of any other. A client that read it as a model with no
+    # additional properties would drop its other parts.
     for model in responses:
         if shapes[model.__name__].get("additionalProperties") is False:
             del shapes[model.__name__]["additionalProperties"]
-    # A client tries these in order, so each comes before any that its fields would also fit.
+    # Clients try these in order, so those with the most required fields come first.
     responses.sort(key=lambda model: -len(shapes[model.__name__].get("required", ())))
     union = {
         "description": "What was typed or chosen. The question's `kind` says which of these fits.",
