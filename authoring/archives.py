@@ -71,7 +71,8 @@ def _unpack(stream: IO[bytes], root: Path) -> list[PurePosixPath]:
             files = [entry for entry in entries if not entry.filename.endswith(("/", "\\"))]
             paths = [_check_entry(entry) for entry in files]
             for entry, path in zip(files, paths, strict=True):
-                # Reading stops at the size that the entry states, so the sum above holds.
+                # zipfile reads no more than the entry's stated size, so the total checked above
+                # holds.
                 with archive.open(entry) as packed:
                     _write(root, path, packed.read(entry.file_size + 1))
             return paths

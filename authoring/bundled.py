@@ -1,8 +1,8 @@
-"""The courses that ship with Slopewise: loading them, and updating a site that has older ones.
+"""Loads the courses that ship with Slopewise, and updates a site that has older ones.
 
-An update is an ordinary import of a copy of the library, from which the site's own changes have
-been kept out. A lesson, file or set of settings is the site's own unless some version of the
-library had exactly that.
+An update imports a temporary copy of the library, edited so that it replaces nothing that the site
+has changed. A lesson, file or set of settings counts as changed unless it is exactly as some
+version of the library had it.
 """
 
 from collections.abc import Sequence
@@ -63,7 +63,8 @@ def update_bundled_courses() -> Update:
         updated=[code for code in imported.changed if code in had],
         other_changes=imported.other_changes,
         left=left,
-        # Those on course.yaml only say that the lessons which were left aren't in the copy.
+        # Skip the warnings on course.yaml. They only say that the copy lacks the lessons that were
+        # left as they are.
         warnings=[item for item in imported.warnings if is_lesson(item.path)],
     )
 
@@ -88,7 +89,7 @@ def _import_what_fits(root: Path, folders: Sequence[Path], left: dict[str, str])
 
 
 class _CourseCopy:
-    """One bundled course, in a folder that may be changed."""
+    """A temporary copy of one bundled course's folder."""
 
     def __init__(self, source: Path, folder: Path) -> None:
         self.folder = folder
@@ -110,7 +111,7 @@ class _CourseCopy:
                 self.shipped.add(fingerprint_file(path, File(path, content).digest))
 
     def keep_own_changes(self) -> dict[str, str]:
-        """Change the copy so that importing it replaces none of them, and say what they are."""
+        """Edit the copy so that importing it keeps the site's own changes, and return those."""
         course = Course.objects.filter(code=self.code).first()
         if course is None:
             return {}
@@ -118,15 +119,16 @@ class _CourseCopy:
         sources = LessonRevision.objects.filter(lesson__course=course).values_list("source")
         if self.shipped.isdisjoint(fingerprint_text(source) for (source,) in sources.iterator()):
             return {self.code: "this site has a course of its own with that code."}
-        # As in an export, this lists what the import may replace. So it still refuses to replace
-        # whatever is saved in the admin meanwhile, and only warns of a link that an edit broke.
+        # The export record lists what the import may replace. With it, the import still refuses to
+        # replace anything saved in the admin meanwhile, and a link that an edit broke is only a
+        # warning.
         seen = self.shipped | {fingerprint_settings(read_settings(course))}
         (self.folder / EXPORT_RECORD).parent.mkdir()
         (self.folder / EXPORT_RECORD).write_text("\n".join(seen))
         return self._keep_settings(course) | self._keep_files(course) | self._keep_lessons(course)
 
     def record_origins(self) -> None:
-        """The site's changes passed through the import, but other imports must still spare them."""
+        """Record what came from the library, so that later imports still keep the site's changes."""
         course = Course.objects.get(code=self.code)
         Course.objects.filter(pk=course.pk).update(
             bundled_fingerprints=sorted(
@@ -174,7 +176,7 @@ def _extend_settings(
 ) -> CourseSettings:
     """Return the site's settings, with the macros and modules that the new lessons need."""
     known = {module.code for module in own.modules}
-    # A module whose lessons the site has already was removed on purpose.
+    # If the site has a module's lessons but not the module, it was removed on purpose.
     known.update(
         bundled.find_module(code) or "" for code in course.lessons.values_list("code", flat=True)
     )

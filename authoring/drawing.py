@@ -98,7 +98,7 @@ def draw_prerequisites(course: Course, lessons: Sequence[Lesson]) -> Drawing:
 
 
 def _stack(codes: list[str], depths: dict[str, int], routes: list[list[Place]]) -> dict[Place, int]:
-    """Return each place's height: as near as there is room to the mean of what leads into it."""
+    """Return each place's height: the free one nearest to the mean height of its predecessors."""
     columns: dict[int, list[Place]] = defaultdict(list)
     before: dict[Place, list[Place]] = defaultdict(list)
     for code in codes:

@@ -80,7 +80,7 @@ def create_lesson(
     *,
     is_ready: bool = False,
 ) -> Lesson:
-    """Add a lesson and those of the files that it uses. Raises Faulty; warnings go to `faults`."""
+    """Add a lesson, and any of the files that it uses. Raises Faulty; warnings go to `faults`."""
     lock_content()
     text = unify_newlines(text).removeprefix("\ufeff")
     path, open_stored = _choose_path(course, read_code(text)), open_files(course)
@@ -168,7 +168,7 @@ def _store(
 
 
 def _foresee_sign_off(drafts: Sequence[ParsedLesson]) -> list[Fault]:
-    """Warn the author now of what would stop a reviewer. Another lesson's sign-off may mend it."""
+    """Warn the author now of what would block sign-off. Signing off another lesson may fix it."""
     published = [parsed.with_status("published") for parsed in drafts]
     return [
         fault

@@ -1,4 +1,4 @@
-"""A stored course as the folder that would import as it."""
+"""Writes a stored course as a folder that can be imported again."""
 
 import hashlib
 import posixpath
@@ -99,7 +99,7 @@ def export_course(course: Course, folder: Path, *, overwrite: bool = False) -> E
 
 
 def write_settings(settings: CourseSettings, imported_text: str) -> str:
-    """The imported text keeps its comments for as long as it is still true."""
+    """Return course.yaml: the imported text with its comments, unless the settings have changed."""
     imported = parse_course(imported_text, FaultLog(""))
     if imported and fingerprint_settings(imported) == fingerprint_settings(settings):
         return imported_text

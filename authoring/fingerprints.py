@@ -19,7 +19,7 @@ from courses.models import Course
 def fingerprint_settings(settings: CourseSettings) -> str:
     outside = {item.code: item.title for item in settings.outside}
     values = settings.model_dump() | {"outside": outside}
-    # Stored fingerprints are older than this setting, so it counts only when it is used.
+    # Fingerprints were stored before this setting existed, so its default is left out of them.
     if settings.visibility == "everyone":
         del values["visibility"]
     return digest_of(values)[:24]

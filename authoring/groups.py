@@ -43,7 +43,7 @@ def create_groups(sender: AppConfig, using: str, **_: Any) -> None:
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return  # Only part of the schema is there.
     for label in {grant.partition(".")[0] for grants in GRANTS.values() for grant in grants}:
-        # Django makes each app's permissions in that app's own turn, which may come later.
+        # Django creates permissions app by app, and may not have reached these apps yet.
         create_permissions(apps.get_app_config(label), verbosity=0, using=using)
     for name, grants in GRANTS.items():
         wanted = Q()

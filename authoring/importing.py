@@ -96,7 +96,11 @@ def _list_asking(
 
 
 def _withhold(lesson: ParsedLesson, faults: list[Fault]) -> ParsedLesson:
-    """A published lesson stays as it was signed off. Any other may as well be read meanwhile."""
+    """Keep a lesson that needs sign-off from being published by an import.
+
+    If it is published already, the new text waits as a draft. Otherwise it goes live as
+    `in_review`.
+    """
     if not needs_sign_off(lesson):
         return lesson
     if Lesson.objects.filter(code=lesson.code, live__status=Status.PUBLISHED).exists():

@@ -76,7 +76,7 @@ def assign_modules(course: Course) -> None:
 
 @dataclass(frozen=True)
 class Effects:
-    """What other macros or outside prerequisites would do to a course's lessons."""
+    """How a change to the macros or the outside prerequisites would affect a course's lessons."""
 
     errors: list[Fault]
     # The lessons that would change when they are next saved.
@@ -146,7 +146,8 @@ def upload_files(course: Course, files: Mapping[str, bytes], *, replace: bool = 
 
 def _take_up_files(course: Course, paths: Collection[str]) -> None:
     """Have every lesson use these files at its next save. Raises BadUpload if one couldn't."""
-    # A picture's bytes can't break a lesson, and one picture may be in all of them.
+    # Only data files need checking. A new picture can't break a lesson, and may be used in all of
+    # them.
     data = {path for path in paths if not path.lower().endswith(tuple(IMAGE_TYPES))}
     for lesson in list_lessons(course):
         latest = lesson.latest

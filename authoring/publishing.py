@@ -42,7 +42,7 @@ def sign_off(lesson_id: int, based_on: int, reviewer: Learner, note: str = "") -
 
 @transaction.atomic
 def approve_others_changes(lesson_id: int, based_on: int, reviewer: Learner, note: str) -> None:
-    """Vouch for what one's fellow writers wrote, so that one of them can sign the lesson off."""
+    """Approve what the other writers wrote, so that one of them can sign the lesson off."""
     lesson = take_lesson(lesson_id, based_on)
     check_reviewable(lesson, reviewer)
     record_review(lesson, Review.Verdict.APPROVED, reviewer, note)
@@ -50,7 +50,7 @@ def approve_others_changes(lesson_id: int, based_on: int, reviewer: Learner, not
 
 @transaction.atomic
 def send_back(lesson_id: int, based_on: int, reviewer: Learner, comment: str) -> None:
-    """End a lesson's wait, and show its author why. Raises NotAllowed or EditedMeanwhile."""
+    """Return a lesson to its author with a reason. Raises NotAllowed or EditedMeanwhile."""
     lesson = take_lesson(lesson_id, based_on)
     check_reviewable(lesson, reviewer)
     lesson.sent_back = record_review(lesson, Review.Verdict.SENT_BACK, reviewer, comment)
@@ -85,7 +85,7 @@ def restore_revision(revision: LessonRevision, based_on: int, author: Learner) -
 
 
 def _restore_files(lesson: Lesson, parsed: ParsedLesson, log: FaultLog) -> None:
-    """Keep the lesson's next save from bringing newer files back. Others keep theirs."""
+    """Keep the restored files for this lesson's later saves, without changing other lessons'."""
     others = [item for item in list_lessons(lesson.course) if item.pk != lesson.pk]
     revisions = [revision for item in others for revision in (item.live, item.draft) if revision]
     shared = {path for revision in revisions for path in revision.files}

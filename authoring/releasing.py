@@ -1,7 +1,7 @@
 """Makes what was staged current, all at once.
 
-This is an import's one transaction that can't be cut into turns, so each step is a statement over
-all the staged rows, and none loops over lessons.
+This is the one step of an import that has to be a single transaction. To keep it short, each
+statement acts on all the staged rows, and nothing loops over lessons.
 """
 
 from django.db.models import OuterRef, QuerySet, Subquery

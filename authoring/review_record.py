@@ -23,7 +23,7 @@ class SentBack(BaseModel):
 
 
 class ReviewState(BaseModel):
-    # The fingerprint of the text that this is true of. A file that was edited since starts afresh.
+    # The fingerprint of the exported text. The state doesn't apply to a file that was edited since.
     text: str
     waiting: bool = False
     sent_back: SentBack | None = None

@@ -15,7 +15,7 @@ class NotAllowed(Exception):
 
 
 def ask_for_review(codes: Collection[str]) -> None:
-    """Any later change to a lesson's text ends its wait, until its author asks again."""
+    """Put a lesson in the queue for sign-off. Any later change to its text takes it out again."""
     Lesson.objects.filter(code__in=codes).update(proposed=True, sent_back=None)
 
 

@@ -77,7 +77,7 @@ def _select_changed(lessons: Sequence[ParsedLesson]) -> Iterator[ParsedLesson]:
     for parsed in lessons:
         current = drafts if parsed.is_draft else live
         if current.get(parsed.code) != parsed.digest:
-            # A new live text ends the draft, so a draft that follows it has to be stored again.
+            # A new live text clears the draft, so a draft that follows it has to be stored again.
             drafts.pop(parsed.code, None)
             current[parsed.code] = parsed.digest
             yield parsed

@@ -55,6 +55,6 @@ def parse_text(
 
 
 def reads_the_same(revision: LessonRevision, pinned: Mapping[str, str] | None = None) -> bool:
-    """Say whether today's macros and files still make this revision of its text."""
+    """Say whether a revision's text still gives the same result with today's macros and files."""
     parsed = parse_text(revision.lesson, revision.source, FaultLog(""), pinned)
     return parsed is not None and parsed.digest == revision.digest

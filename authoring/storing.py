@@ -29,7 +29,7 @@ def store_lessons(lessons: Sequence[ParsedLesson], change: Change, faults: list[
 
 
 def store_files(course: Course, files: Sequence[File]) -> None:
-    """Keep the files' bytes, each as what its path stands for from now on."""
+    """Store the files' bytes, and point their paths at them."""
     release(stage_lessons([], Change(LessonRevision.Origin.ADMIN), files))
     name_files(course, files, replace=True)
 
@@ -37,7 +37,7 @@ def store_files(course: Course, files: Sequence[File]) -> None:
 def name_files(course: Course, files: Iterable[File], *, replace: bool) -> list[str]:
     """Point paths at assets that are stored, and return the paths that changed.
 
-    Without `replace`, a path that the course has keeps its meaning.
+    Without `replace`, paths that the course already has are left alone.
     """
     held = dict(course.files.values_list("path", "asset"))
     rows = [

@@ -14,11 +14,11 @@ from courses.models import ContentVersion, Course, Lesson, LessonRevision, Modul
 from quizzes.models import Edit, Question, QuestionRevision, Slot, Variant
 
 CHANGING = (Course, Module, Lesson, Prerequisite, Question, Edit)
-# Adding one of these changes nothing until a row above points at it.
+# A new row in these changes nothing until a row of a CHANGING table points at it.
 APPEND_ONLY = (LessonRevision, QuestionRevision, Variant, Slot)
 
 _VERSION_TABLE = ContentVersion._meta.db_table
-# A statement that matched no rows is no change. Deleting any learner sends some of those.
+# Ignore statements that matched no rows, such as those that Django sends when it deletes a learner.
 _POSTGRESQL_FUNCTION = f"""
     CREATE OR REPLACE FUNCTION new_content_version() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
         IF EXISTS (SELECT FROM changed) THEN

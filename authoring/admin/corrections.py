@@ -1,4 +1,4 @@
-"""Tells whoever makes a new key live that earlier answers still have their old marks."""
+"""Warns whoever publishes a corrected key that earlier answers still have their old marks."""
 
 from collections.abc import Collection
 

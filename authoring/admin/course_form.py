@@ -127,7 +127,7 @@ class CourseForm(VersionedForm, forms.ModelForm[Course]):
             "macros": data["macros"],
             "outside": _list_named(data["outside"]),
         }
-        # A fault is placed by its line, so each field stands on one of its own.
+        # Faults are located by line number, so give each field a made-up line of its own.
         document = Document(log, 0, values, {(name,): at for at, name in enumerate(values)})
         settings = document.validate(CourseSettings)
         for fault in log.faults:

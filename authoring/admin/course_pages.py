@@ -1,4 +1,4 @@
-"""A course's outline and files, and the zips that take it in and out."""
+"""The pages for a course's outline and files, and for importing and exporting zips."""
 
 from django import forms
 from django.contrib import messages
@@ -60,7 +60,7 @@ def outline_view(request: HttpRequest, pk: int) -> HttpResponse:
 
 @transaction.atomic
 def _save_outline(request: HttpRequest, rows: list[PlaceForm], author: Learner) -> list[str]:
-    """Save every row that changed, or none and return why."""
+    """Save every row that changed. If that fails, save none and return the reasons."""
     changes = [change for row in rows if (change := row.read_change())]
     if errors := [f"{row.lesson.code}: {text[0]}" for row in rows for text in row.errors.values()]:
         return errors

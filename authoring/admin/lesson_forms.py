@@ -47,7 +47,7 @@ class RevisionForm(VersionedForm):
 
 
 class TextForm(VersionedForm, forms.ModelForm[Lesson]):
-    """Saves while it validates, because some faults show only against the stored lessons."""
+    """Saves during validation, because some faults are found only against the stored lessons."""
 
     author: Learner
 

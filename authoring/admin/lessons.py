@@ -65,7 +65,7 @@ class LessonAdmin(SentOnceAdmin[Lesson]):
     search_fields = ["code", "live__title", "draft__title"]
 
     def get_ordering(self, request: HttpRequest) -> list[Any]:
-        # Shorter codes first puts M04.3 before M04.10.
+        # Sorting by length first puts M04.3 before M04.10.
         module = F("module__position").asc(nulls_last=True)
         return ["course__code", module, Length("code").asc(), "code"]
 

@@ -46,7 +46,7 @@ def preview_view(request: HttpRequest) -> HttpResponse:
 
 @xframe_options_sameorigin
 def frame_view(request: HttpRequest) -> HttpResponse:
-    """A page of its own keeps the admin's styles off the lesson."""
+    """Serve the preview as a page of its own, so that the admin's styles don't affect it."""
     require(request, "view_lesson")
     policy = "default-src 'self'; style-src 'self' 'unsafe-inline'; form-action 'none'"
     headers = {"Content-Security-Policy": policy}

@@ -60,11 +60,11 @@ class Question:
     shuffle: bool = False
     case_sensitive: bool = False
     unit: str = ""
-    # Whether learners type a unit. With "none", the box's label names it.
+    # Whether learners type a unit. With "none", the unit is shown in the box's label.
     typed_unit: Literal["none", "optional", "needed"] = "none"
     # Each item of a match, with what it goes with. An empty item makes a distractor.
     pairs: tuple[tuple[Text, Text], ...] = ()
-    # How an order is scored, as the setting of that name.
+    # The `scoring` setting of an `order` question.
     scoring: str = ""
     # One for each gap in the prompt, with its marks as its weight.
     parts: tuple["Question", ...] = ()
@@ -73,7 +73,7 @@ class Question:
     working: Settings = field(default_factory=dict)
     hints: tuple[Text, ...] = ()
     solution: tuple[Text, ...] = ()
-    # What a single choice is told besides its own feedback.
+    # Feedback that a single-choice question adds to the chosen answer's own.
     if_right: Text = Text()
     if_partly_right: Text = Text()
     if_wrong: Text = Text()

@@ -1,4 +1,4 @@
-"""Writes tidied HTML as Markdown's blocks, and as HTML where Markdown has no equal."""
+"""Writes tidied HTML as Markdown blocks, or as HTML where Markdown has no equivalent."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -135,7 +135,8 @@ def _write_table(table: Element) -> str:
             and not any(map(_holds_block, cell.children))
             for cell in row
         )
-        # Bars are told from a formula's own before escapes and code are known.
+        # A Markdown table is split into cells before escapes and code are read, so a cell that
+        # holds any of these could be split wrongly.
         if not fits or any(re.search(r"\||\$\$|\\[$\\`]|`.*[$\\].*`", cell) for cell in cells):
             return _write_raw(table)
         lines.append(f"| {' | '.join(cells)} |")

@@ -1,4 +1,4 @@
-"""Gives a calculated question's wildcards and formulas their `given` and `steps`."""
+"""Turns a calculated question's wildcards and formulas into `given` and `steps`."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -145,7 +145,7 @@ class Working:
         return self._shown[expression]
 
     def _refer_to(self, wildcard: str) -> str:
-        """A long value is shown in full only if it is given, and not a step."""
+        """Return the expression for a wildcard. A long value is shown in full only from `given`."""
         is_step = len(self._varying) > 1 and wildcard in self._varying
         if is_step and not all(_is_shown_whole(row[wildcard]) for row in self._sets):
             return f"{self._set_name}[{self._varying.index(wildcard) + 1}]"
@@ -198,7 +198,7 @@ class Working:
     def _keep_choices_apart(
         self, question: Question, draws: list[Draw]
     ) -> tuple[Question, list[Draw]]:
-        """Moodle will show two choices that read the same, and a lesson won't."""
+        """Avoid sets of numbers on which two choices read the same. Only Moodle allows those."""
         by_look: dict[tuple[Fraction, tuple[str, ...]], Answer] = {}
         for answer in question.answers[: MAX_ANSWERS + 1]:
             texts = tuple(fill_plain(answer.text.source, draw) for draw in draws)
@@ -218,7 +218,7 @@ class Working:
         return replace(question, answers=tuple(by_look.values())), apart
 
     def _round_long_values(self, draws: Sequence[Draw]) -> None:
-        """A step that is too long to show gets four figures. Rounded to fit, it keeps more."""
+        """Round steps that are too long to show, if that keeps more than the usual four figures."""
         for expression, name in self._shown.items():
             values = [entry for draw in draws for entry in list_entries(draw.value(name))]
             if all(map(_is_shown_whole, values)):
@@ -233,7 +233,11 @@ class Working:
 
 
 def split_geometric(answer: Answer, formula: str, working: Working) -> list[Answer]:
-    """From x/(1 + t) to x(1 + t) is lopsided. So x gets a narrower margin, and the span its own."""
+    """Return two answers for Moodle's geometric tolerance, from x/(1 + t) to x(1 + t).
+
+    That range isn't centred on x. The first answer is x with a narrower margin, and the second is
+    the whole range around its own midpoint.
+    """
     high = 1 + answer.tolerance
     middle, reach = (high + 1 / high) / 2, (high - 1 / high) / 2
     below = 1 - 1 / high
@@ -244,7 +248,7 @@ def split_geometric(answer: Answer, formula: str, working: Working) -> list[Answ
 
 
 def _set_units_apart(formula: re.Match[str]) -> str:
-    """A lesson writes x for 1x, but keeps the 1 before a thin space, as 1 A needs."""
+    """Put a thin space before a unit. Without it, 1 A would be shortened to A, as 1x is to x."""
     return _BEFORE_UNIT.sub(r"\1\\,", formula[0])
 
 

@@ -85,7 +85,7 @@ def _read_answer(item: str, prompt: Text) -> Answer:
 
 
 def _read_numbers(part: Question) -> Question:
-    """No number can fit an answer such as N/A, which Moodle's own example has."""
+    """Read a numerical gap's answers, skipping those such as N/A, as in Moodle's own example."""
     answers, notes = [], part.notes
     for answer in part.answers:
         if re.search(r"[\d*]", answer.text.source):

@@ -90,7 +90,7 @@ def _check_places(folder: Path, files: Mapping[str, bytes], overwrite: bool) -> 
 
 
 def _write_all(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write everything aside first, so that a full disk leaves no lesson half replaced."""
+    """Write temporary files first, so that a full disk leaves no lesson half replaced."""
     staged: dict[Path, Path] = {}
     try:
         for path, content in files.items():

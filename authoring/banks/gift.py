@@ -117,7 +117,7 @@ def _read_parts(source: str) -> Question:
         return Question("description", _read_text(source, "moodle"))
     if with_gaps := _read_gaps(source):
         return with_gaps
-    # Moodle takes the first pair for the answers, and leaves those of a later formula alone.
+    # Moodle reads the first pair of braces as the answers, and ignores those of a later formula.
     head, _, tail = source.partition("}")
     if re.fullmatch(r"[^{]*\{\s*[=~#][^{]*", head) and "{" not in _FORMULA.sub("", tail):
         braces = braces[:2] + re.findall("}", _FORMULA.sub("", tail))
@@ -229,7 +229,7 @@ def _split(inside: str) -> list[str]:
 
 
 def _doubt_signs(inside: str) -> Iterator[str]:
-    """Where answers have a line each, an = in the middle of one was probably meant as text."""
+    """Warn of an = in the middle of a line, if each answer has its own line. It is likely text."""
     lines = [line.strip() for line in inside.split("\n")]
     if sum(line.startswith(("=", "~")) for line in lines) > 1:
         for line in lines:

@@ -105,7 +105,10 @@ def parse_text(text: Text) -> tuple[list[Node], set[str]]:
     embedded = set()
 
     def keep_only_tags(found: re.Match[str]) -> str:
-        """In "a<b" and "List<T>" the < is text, though a browser would swallow what follows."""
+        """Escape a < that opens no tag, as in "a<b" or "List<T>".
+
+        A browser would swallow the text.
+        """
         tag = (found["tag"] or "").lower()
         if tag in EMBEDDED:
             embedded.add(tag)
@@ -145,7 +148,7 @@ def _pass_formula(state: StateInline, silent: bool) -> bool:
 
 
 def _pass_gap(state: StateInline, silent: bool) -> bool:
-    """Markdown would take [[gap1]](s) for a link."""
+    """Keep Markdown from reading [[gap1]](s) as a link."""
     gap = GAP.match(state.src, state.pos, state.posMax)
     if gap is None or not gap[1].startswith("gap"):
         return False
@@ -155,7 +158,7 @@ def _pass_gap(state: StateInline, silent: bool) -> bool:
     return True
 
 
-# Past its own limit the parser drops text silently, so ours has to be met first.
+# The parser silently drops text past its nesting limit, so set that higher than ours.
 _MARKDOWN = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH + 5}).enable("table")
 _MARKDOWN.inline.ruler.before("escape", "gap", _pass_gap)
 _MARKDOWN.inline.ruler.before("escape", "buried_bracket", pass_buried_bracket)

@@ -1,4 +1,4 @@
-"""Writes a run of tidied HTML as Markdown in which the bank's text can only be text."""
+"""Writes inline HTML as Markdown, escaping the bank's text so that it is never read as markup."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ def write_paragraph(nodes: Sequence[Node]) -> str:
     if not shown:
         return ""
     kept = "\n".join(lines[shown[0] : shown[-1] + 1])
-    # A break shares its line with something, or it would open a block of raw HTML.
+    # A <br> alone on a line would open a block of raw HTML, so keep it beside other text.
     text = re.sub(r"\n+", lambda ends: "<br>" * len(ends[0]) + "\n", kept)
     return _LINE_START.sub(lambda start: start[0][:-1] + _escape_sign(start[0][-1]), text)
 
@@ -41,7 +41,7 @@ def write_inline(nodes: Sequence[Node], *, in_link: bool = False) -> str:
 
 
 def write_html(node: Node, *, in_pre: bool = False) -> str:
-    """Return one line that reads the same as raw HTML and within a paragraph, but for formulas."""
+    """Return one line of HTML that, formulas aside, reads the same raw or within a paragraph."""
     if isinstance(node, str):
         return _write_entities(node if in_pre else _SPACES.sub(" ", node))
     if node.tag == "tex":

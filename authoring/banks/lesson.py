@@ -1,4 +1,4 @@
-"""Turns a bank into a draft lesson, and an account of everything that didn't come along."""
+"""Turns a bank into a draft lesson, and a list of everything that couldn't be converted."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -162,7 +162,7 @@ class _Writer:
         return text
 
     def _prove(self, text: str, keys: list[str]) -> list[str]:
-        """Read the text as an import will, so that one bad question can't spoil the lesson.
+        """Parse a question as an import will, so that one bad question can't spoil the lesson.
 
         Return what goes wrong on some of its sets of numbers.
         """

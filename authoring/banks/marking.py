@@ -132,8 +132,9 @@ def _set_choice(question: Question, write: Write, notes: list[str]) -> Settings:
     else:
         texts = [write(answer.text) for answer in answers]
         _check_choices(question, texts, notes)
-        # Learners are sent the keys, and many banks list the right choice first.
-        # Worked-out choices are all written alike, and are numbered in the bank's order.
+        # Clients see the choices' `key` names, and many banks list the right choice first, so the
+        # names mustn't follow the bank's order. Calculated choices all have the same text, and are
+        # numbered in the bank's order.
         ranks = [digest_of([t, question.prompt.source]) if question.working else t for t in texts]
         order = sorted(range(len(texts)), key=lambda at: ranks[at] if question.shuffle else "")
         keys = [ascii_letters[order.index(at)] for at in range(len(texts))]
@@ -218,7 +219,10 @@ def _set_text(question: Question, write: Write) -> Settings:
 
 
 def _drop_repeats(question: Question) -> list[Answer]:
-    """Moodle never reaches a repeated answer. It does reach one that only we can't tell apart."""
+    """Drop repeated answers, which Moodle never reaches.
+
+    Raises CannotCarry if two answers earn different marks and only Moodle can tell them apart.
+    """
     by_text: dict[str, Answer] = {}
     by_folded: dict[str, Answer] = {}
     for answer in question.answers:

@@ -33,7 +33,7 @@ _OVERALL_FEEDBACK = ("correctfeedback", "partiallycorrectfeedback", "incorrectfe
 _STOCK_FEEDBACK = re.compile(
     r"(?:<p\b[^<>]*>)?Your answer is (?:correct|partially correct|incorrect)\.(?:</p>)?"
 )
-# Each of these is dropped unless it has the value that makes no difference.
+# Settings that are dropped, each with the value at which dropping it loses nothing.
 _BOOKKEEPING = {
     "defaultgrade": ("marks per question", ("1", "0")),
     "penalty": ("penalties for trying again", ("0",)),

@@ -17,7 +17,7 @@ def slugify(text: str, longest: int) -> str:
 
 
 def choose_keys(entries: Sequence[Entry], code: str, taken: Collection[str]) -> list[str]:
-    """Name questions by what they are and not by place, so that a later export keeps its keys."""
+    """Derive each question's `key` from its content, so that it survives a reordered export."""
     slugs = [slugify(entry.name, 28) for entry in entries]
     uses = Counter(slugs)
     keys: dict[str, None] = {}

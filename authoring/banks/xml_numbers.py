@@ -167,7 +167,7 @@ def _ask_for_unit(
 
 
 def _find_factor(typed: str, unit: str) -> Fraction | None:
-    """Return how many of `unit` a learner means by typing one of another."""
+    """Return the factor that converts a value in another unit to `unit`."""
     try:
         number, other = read_quantity(typed)
         conversions = find_conversions(other, unit)[1]

@@ -77,7 +77,8 @@ def _find_tex_fault(drawing: Drawing, tex: str, display: bool) -> str | None:
     for draw in _list_draws(drawing):
         names = [name for name in list_placeholders(tex) if name in draw.plan.sources]
         for name in names:
-            # Whether TeX breaks depends on how a value is written, and not on its digits.
+            # Whether TeX breaks depends on a value's form, such as a fraction, and not on its
+            # digits.
             if (look := (name, _describe_look(draw.value(name)))) not in tried:
                 tried |= {look, *((other, _describe_look(draw.value(other))) for other in names)}
                 if fault := find_tex_fault(formula, draw):

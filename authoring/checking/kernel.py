@@ -39,7 +39,8 @@ class _LessonModules(MetaPathFinder):
         if path is not None or importer not in self._importers or scope is globals():
             return None
         spec = PathFinder.find_spec(name, [self._folder])
-        # As ever, a plain folder is a package only if no installed one has its name.
+        # As in Python's own search, a plain folder is a package only if no installed one has its
+        # name.
         if spec is None or (spec.loader is None and PathFinder.find_spec(name)):
             return None
         self._importers.add(name)

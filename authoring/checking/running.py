@@ -1,4 +1,4 @@
-"""Runs a lesson's Python cells and compares their output. Only `check_course` comes here."""
+"""Runs a lesson's Python cells and compares their output. Only `check_course` calls this."""
 
 import json
 import os
@@ -44,7 +44,7 @@ def check_cells(lesson: ParsedLesson, limit_secs: float) -> Iterator[Fault]:
 
 
 def _run_kernel(arguments: list[Path], folder: Path, limit_secs: float) -> bool:
-    """Say whether it ended by itself."""
+    """Run the cells in a child process, and say whether it finished within the time limit."""
     # Python would look for a relative entry, such as an empty one, in the lesson's folder.
     paths = filter(os.path.isabs, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     settings = {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(paths)}

@@ -28,7 +28,7 @@ class FirstTries:
 
     def add(self, log: Log) -> None:
         tries = self._find_first(log.attempts)
-        # A run of predictions scores the share of its steps.
+        # A run of predictions scores the share of its steps that were right.
         scores = {
             question_id: sum(attempt.is_recalled for attempt in steps) / len(steps)
             for question_id, steps in tries.items()
@@ -84,9 +84,9 @@ class FirstTries:
 
 
 def _number_data(variant_id: int) -> int:
-    """Return 0 for the author's data. A variant that only shuffles choices has those too.
+    """Return a number for the variant's data: 0 for the author's own, even with shuffled choices.
 
-    Students' own numbers in homework all count as one more set, -1.
+    All students' own variants in homework count as one more set, -1.
     """
     variant = Variant.objects.only("number", "changes").get(pk=variant_id)
     if not variant.changes:

@@ -72,7 +72,8 @@ class QuestionSums(BaseModel):
     stopped: int = 0
     mistakes: dict[str, int] = Field(default_factory=dict)
     wrong_answers: dict[str, WrongAnswer] = Field(default_factory=dict)
-    # From here on, only of learners who have an ability. x is the score here, and y that ability.
+    # The fields below count only learners who have an ability. x is the score on this question, and
+    # y is the ability.
     bands: dict[int, Group] = Field(default_factory=dict)
     n: int = 0
     x: float = 0
@@ -108,7 +109,8 @@ class QuestionSums(BaseModel):
         """In logits, against the other questions that the same learners tried. Higher is harder."""
         if self.n < LEAST_LEARNERS:
             return None
-        # Whoever fails and leaves has no ability, but still shows that the question is hard.
+        # The rate of right answers is over all learners: one who fails and leaves has no ability,
+        # but still shows that the question is hard.
         return self.ability_logits / self.n - _logit(self.right, self.learners)
 
     @property
@@ -159,7 +161,7 @@ class QuestionSums(BaseModel):
         return band
 
     def _make_room_for(self, wrong_part: WrongPart) -> WrongAnswer:
-        """Wrong answers are endless in variety, so the rarest are forgotten now and then."""
+        """Forget the rarest wrong answers when the list is full, since their variety has no limit."""
         if len(self.wrong_answers) >= _MOST_WRONG_ANSWERS_KEPT:
             commonest = sorted(self.wrong_answers.items(), key=lambda pair: -pair[1].learners)
             self.wrong_answers = dict(commonest[: _MOST_WRONG_ANSWERS_KEPT // 2])
@@ -173,7 +175,7 @@ class QuestionSums(BaseModel):
         return self.wrong_answers[wrong_part.identity]
 
     def _split_into_thirds(self) -> dict[str, list[int]]:
-        """Return the bands in each third, from the top. Equals stay together, in the higher one."""
+        """Return the ability bands in each third, from the top. Ties go in the higher third."""
         names = ["Strongest third", "Middle third", "Weakest third"]
         thirds: dict[str, list[int]] = {}
         above = 0
@@ -188,5 +190,5 @@ def _name_mistake(wrong: WrongPart | WrongAnswer) -> str:
 
 
 def _logit(right: float, tries: int) -> float:
-    # Half a try each way keeps a perfect score finite.
+    # Adding half a try to each side keeps the logit of a perfect score finite.
     return math.log((right + 0.5) / (tries - right + 0.5))

@@ -57,7 +57,7 @@ class _Journey:
     """One learner's way through one course."""
 
     last_seen_at: datetime
-    # Where the last thing that was new to them is, since reviews lead back to old lessons.
+    # Where they last met something new. Reviews don't count, since they lead back to old lessons.
     lesson_id: int
     question_id: int | None = None
     started: set[int] = field(default_factory=set)

@@ -34,7 +34,7 @@ class Attempt:
     at: datetime
     study_date: date
     correct: bool
-    # As Review has it: a right answer that was copied from the solution is a miss.
+    # Rated as in Review: a right answer that was copied from the solution is a miss.
     rating: Rating
     # The mark's parts as JSON text, if it is wrong.
     wrong_parts: str | None
@@ -54,7 +54,7 @@ class Visit:
 
 @dataclass
 class Log:
-    """One learner's, oldest first, without the answers that they undid."""
+    """One learner's log, oldest first, without the answers that they undid."""
 
     attempts: list[Attempt] = field(default_factory=list)
     visits: list[Visit] = field(default_factory=list)
@@ -62,7 +62,7 @@ class Log:
 
 
 def find_window_end(after: int) -> int | None:
-    """Return the last learner to read together with the one after `after`, if any is left."""
+    """Return the id of the last learner in the next group after `after`, if any are left."""
     learners = Learner.objects.filter(pk__gt=after).order_by("pk").values_list("pk", flat=True)
     ends = list(learners[:LEARNERS_AT_ONCE])[-1:]
     if not ends:

@@ -1,4 +1,4 @@
-"""All of it is derived from the log, and none of it points at a learner."""
+"""Stored statistics. All are derived from the log, and none points at a learner."""
 
 from django.db import models
 from django.db.models import Q

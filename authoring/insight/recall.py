@@ -14,7 +14,7 @@ from review import memory
 
 BINS = 20
 
-# Only the gap between reviews matters, so each is moved to one date and worked out once.
+# Only the gap between reviews matters, so all gaps start at this date and can be cached.
 _ORIGIN = datetime(2000, 1, 1, tzinfo=UTC)
 _SCHEDULER = fsrs.Scheduler()
 

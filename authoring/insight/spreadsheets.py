@@ -19,7 +19,7 @@ def write_csv(rows: Iterable[Row]) -> bytes:
     # With every text in quotes, a semicolon in one can't start a cell either.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([_write_cell(cell) for cell in row] for row in rows)
-    # Excel takes a file for UTF-8 only if it has the mark.
+    # Excel reads a file as UTF-8 only if it starts with a byte-order mark.
     return text.getvalue().encode("utf-8-sig")
 
 

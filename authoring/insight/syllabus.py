@@ -1,4 +1,4 @@
-"""What is being taught today, which is what the statistics are about."""
+"""The live lessons and questions, which the statistics are about."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -77,7 +77,7 @@ def _load_items(lesson_ids: set[int]) -> dict[int, Item]:
 def _trace_back(live_id: int, newest_first: Iterable[Edit]) -> frozenset[int]:
     alike = {live_id}
     for edit in newest_first:
-        # No mark hangs on this, so new words with the same key get the benefit of the doubt.
+        # No mark depends on this, so assume that new wording with the same key asks the same thing.
         is_reworded = edit.same_data and not edit.changes_marking and edit.declared is None
         if edit.after_id in alike and (edit.carries_answers_over or is_reworded):
             alike.add(edit.before_id)

@@ -17,9 +17,9 @@ from review.practice.models import Prediction
 
 SLICE_SECONDS = 1.0
 SHORTEST_REST = timedelta(minutes=1)
-# The rest after a run is so many times its work, which holds the job to a share of one core.
+# After a run, the job rests this many times as long as it worked, which limits its use of the CPU.
 REST_FACTOR = 50
-# Learners become idle, and leave, without adding to the log.
+# Run at least this often, since learners become idle without adding to the log.
 LONGEST_REST = timedelta(days=1)
 
 
@@ -33,7 +33,10 @@ def request_run() -> None:
 
 
 def advance_run(seconds: float = SLICE_SECONDS) -> None:
-    """Do about so much of the run, if one is due. Safe to repeat, and to run twice at once."""
+    """Work on the run for a short while, if one is due.
+
+    Safe to repeat, and to run twice at once.
+    """
     began = time.monotonic()
     run = get_run()
     if run.began_at is None and _is_due(run):
@@ -56,7 +59,10 @@ def advance_run(seconds: float = SLICE_SECONDS) -> None:
 
 @transaction.atomic
 def _commit(read: StatisticsRun, sums: Sums, reached: int | None, seconds: float) -> None:
-    """Store a slice, unless another worker stored it first. With no `reached`, it was the last."""
+    """Store a slice, unless another worker stored it first.
+
+    `reached` is None for the last slice.
+    """
     run = StatisticsRun.objects.select_for_update().get()
     if (run.began_at, run.reached_learner) != (read.began_at, read.reached_learner):
         return
@@ -89,5 +95,5 @@ def _is_due(run: StatisticsRun) -> bool:
 def _find_log_ends() -> list[int | None]:
     tables = Mark.objects, Event.objects, LessonRevision.objects
     ends = [table.aggregate(last=Max("pk"))["last"] for table in tables]
-    # Predictions are made a little after their answers, and have no order of their own.
+    # Predictions are written a little after their answers and have no rising id, so count them.
     return [*ends, Prediction.objects.count()]

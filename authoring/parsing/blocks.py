@@ -257,14 +257,17 @@ class BlockBuilder:
 
     @contextmanager
     def _own_ids(self) -> Iterator[None]:
-        """For pieces that become HTML alone, and so mustn't use up the lesson's ids."""
+        """Use a separate set of ids for pieces that are rendered as plain HTML, not as blocks."""
         outer = self._taken, self._repeats
         self._taken, self._repeats = set(), Counter()
         yield
         self._taken, self._repeats = outer
 
     def _claim(self, node: Node | None, fallback: str) -> str:
-        """Return a free id. One that an author chose is never taken by a heading further up."""
+        """Return an unused id.
+
+        An id that the author chose is reserved, even against earlier headings.
+        """
         chosen, line = self._prose.labels.chosen, node.line if node else 0
         name = wanted = ((node and read_id(node)) or fallback)[:_LONGEST_ID]
         while name in self._taken or chosen.get(name, line) != line:

@@ -25,9 +25,10 @@ def find_conflicts(
     """Return what would be wrong with the site, drafts included, if these lessons were saved.
 
     `unread` are lessons that exist but have errors of their own, which aren't blamed on others.
-    `exported` are the shown paths of texts that a site held exactly so. A site must be able to
-    import its export, so what it could have lived with is only a warning in those: a broken link,
-    or any conflict of a text that learners don't see. A question that has moved is still found.
+
+    `exported` are the shown paths of texts that are unchanged since a site exported them. A site
+    must be able to import its own export, so in those texts a broken link is only a warning, as is
+    any conflict in a text that learners don't see. A question that has moved is still found.
     """
     if faults := list(_check_codes(lessons, stored)):
         return faults
@@ -120,7 +121,7 @@ def _check_prerequisites(
 
 
 def _check_loops(lessons: Sequence[ParsedLesson], site: Mapping[str, Known]) -> Iterator[Fault]:
-    """Look at what is live, at that with these texts, and at that with every draft as well."""
+    """Look for loops in the live lessons, then with these texts added, then with all drafts too."""
     live = {code: known.needs for code, known in site.items()}
     drafts = {code: item.draft_needs for code, item in site.items() if item.draft_needs is not None}
     written = {lesson.code: list(lesson.front.prerequisites) for lesson in lessons}
@@ -130,7 +131,7 @@ def _check_loops(lessons: Sequence[ParsedLesson], site: Mapping[str, Known]) -> 
     for graph in (live, alone, live | drafts | written):
         for loop in list_cycles(graph):
             members = [saved[code] for code in sorted(saved.keys() & loop)]
-            # A loop among other lessons' drafts is theirs to mend.
+            # A loop that has none of these lessons is reported when one of its own is saved.
             if not members or reported.issuperset(loop):
                 continue
             reported.update(loop)
@@ -257,7 +258,7 @@ def _check_backlinks(lessons: Sequence[ParsedLesson], site: Mapping[str, Known])
 def _check_lending(
     lessons: Sequence[ParsedLesson], stored: Mapping[str, Known], site: Mapping[str, Known]
 ) -> Iterator[Fault]:
-    """A question can't leave the text while a lesson that isn't being saved still asks it."""
+    """Refuse to remove a question that another lesson, which isn't being saved, still borrows."""
     live = {(known.course, key) for known in site.values() for key in known.owns}
     orphans = {name: code for code, known in site.items() for name in known.borrows - live}
     written = live | {(known.course, key) for known in site.values() for key in known.draft_owns}

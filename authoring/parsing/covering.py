@@ -16,7 +16,7 @@ _MOST_HINTS = 100
 def check_covers(
     lessons: Sequence[ParsedLesson], site: Mapping[str, Known], unread: Collection[str]
 ) -> Iterator[Fault]:
-    """`site` is as it would be with these lessons saved."""
+    """Check each question's `covers`. `site` is as it would be with these lessons saved."""
     written = _list_written(site)
     live = {(known.course, key) for known in site.values() for key in known.owns}
     hints_left = _MOST_HINTS

@@ -38,7 +38,7 @@ def read_with_first_numbers(model: type[Kind], document: Document, source: Sourc
         other = replace(document, values=document.values | changes, log=FaultLog(""))
         if kind := _read(model, other, source):
             return kind
-        # No draw puts a misspelt setting right, and a fault that names no value is most likely one.
+        # Other numbers can't fix a misspelt setting, so stop drawing.
         if any("no such setting" in fault.message for fault in other.log.faults):
             break
     for fault in first_log.faults:

@@ -25,8 +25,8 @@ from authoring.parsing.files import (
 )
 from authoring.parsing.lesson import ParsedLesson, parse_lesson, read_code
 
-# An export writes these two. The first holds the drafts of live lessons, and the files that
-# no live lesson shows yet. The second says which of the site's texts the folder started from.
+# An export writes these two. The first holds the drafts of live lessons, and the files that no live
+# lesson shows yet. The second lists the fingerprints of what was exported.
 DRAFTS_FOLDER = f"{EXPORT_FOLDER}/drafts"
 EXPORT_RECORD = f"{EXPORT_FOLDER}/exported.txt"
 

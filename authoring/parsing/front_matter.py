@@ -33,7 +33,10 @@ def write_setting(text: str, name: str, value: str | None) -> str:
 
 
 def _find_end(node: yaml.Node, front: str) -> int:
-    """A block's own end lies past the comments and blank lines that follow it."""
+    """Find where a value ends.
+
+    YAML's own end of a block includes later comments and blank lines.
+    """
     if isinstance(node, yaml.SequenceNode) and not node.flow_style:
         return _find_end(node.value[-1], front)
     return len(front[: node.end_mark.index].rstrip())

@@ -14,7 +14,7 @@ from authoring.parsing.lines import DIV_FENCE, text_of
 
 _COMMENT = re.compile(r"<!--(?:-?>|.*?-->|(?P<unclosed>.*))", re.DOTALL)
 _VERBATIM = "pre|code|script|style|textarea|math|svg"
-# What is kept as it stands, and parts one run of Markdown from the next.
+# Markup that is kept unchanged. The text on either side of it is parsed as Markdown.
 _MARKUP = re.compile(
     rf"<!--.*?(?:-->|\Z)|<({_VERBATIM})\b.*?(?:</\1\s*>|\Z)|<[!?][^<>]*>"
     rf"""|</?(?:{"|".join(block_names)})(?=[\s/>])(?:"[^"]*+"|'[^']*+'|[^<>"'])*+>""",
@@ -32,7 +32,7 @@ def strip_comments(html: str) -> str:
 
 
 def read_html_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Raw HTML runs to a blank line, and would swallow the fence that hides a solution."""
+    """Read raw HTML. CommonMark's rule runs to a blank line, and could swallow a solution's fence."""
     if re.match(r"<(?!!--|pre|script|style)", text_of(state, line)):
         stop, in_comment = line, False
         while stop < end and (in_comment or not state.isEmpty(stop)):

@@ -95,7 +95,8 @@ def _push_reference(state: StateInline, label: str, prefix: str | None) -> None:
 
 def _note(state: StateInline, silent: bool) -> bool:
     if named := _NOTE.match(state.src, state.pos, state.posMax):
-        # The rule for links takes any bracket that another rule accepts for a link within it.
+        # Decline in silent mode: the link rule would otherwise take this bracket for a link nested
+        # in a link.
         if silent or f":{named[1]}" not in state.env.get("footnotes", {}).get("refs", ()):
             return False
         state.push("note", "sup", 0).meta = {"label": named[1]}

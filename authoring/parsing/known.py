@@ -1,4 +1,4 @@
-"""What the rules that span lessons know of each lesson on the site."""
+"""A summary of each stored lesson, for the rules that span lessons."""
 
 from dataclasses import dataclass, field
 
@@ -24,5 +24,5 @@ class Known:
     blocks: set[str] = field(default_factory=set)
     # The lessons and blocks that its live revision links to.
     links: list[list[str]] = field(default_factory=list)
-    # The lesson codes and keys that its live questions cover, by their own keys.
+    # For each live question's `key`, the lesson code and `key` of each question that it covers.
     covers: dict[str, list[list[str]]] = field(default_factory=dict)

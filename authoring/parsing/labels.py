@@ -54,9 +54,9 @@ class Labels:
     numbers: dict[int, Number] = field(default_factory=dict)
     # What `\eqref` reads as, by label.
     equations: dict[str, str] = field(default_factory=dict)
-    # For an equation's id, the block that holds it. A \label that is in no such block has "".
+    # The id of the block that holds each equation, by the equation's id. "" if no block holds it.
     blocks: dict[str, str] = field(default_factory=dict)
-    # The ids that the author chose, each with the line that has first claim on it.
+    # The ids that the author chose, each with the first line that uses it.
     chosen: dict[str, int] = field(default_factory=dict)
     # A figure that is shown again keeps the number, caption and alt text of its first showing.
     first_figures: dict[str, tuple[Token, Number]] = field(default_factory=dict)
@@ -102,7 +102,8 @@ def number_labels(tree: Sequence[Node], log: FaultLog) -> Labels:
                 labels.first_figures.setdefault(source, (image, number))
         elif not isinstance(node, Div) and node.type == "heading":
             labels.names.setdefault(name, split_attributes(node.tokens[1].content)[0])
-        # No figure or table in a question is numbered: it is met alone in Review.
+        # Figures and tables in a question aren't numbered, since Review shows it without its
+        # lesson.
         if isinstance(node, Div) and "question" not in node.attributes.classes:
             for child in node.children:
                 visit(child, number if prefix in FLOATS else within)
@@ -119,7 +120,7 @@ def _number_equations(
     """Leave each display's TeX, with its numbers written in, as `numbered` in its token's meta."""
     for node in nodes:
         if isinstance(node, Div):
-            # A question is met alone in Review, so it counts its own equations.
+            # Review shows a question without its lesson, so it numbers its own equations.
             is_question = "question" in node.attributes.classes
             _number_equations(node.children, count(1) if is_question else numbers, labels, log)
             continue

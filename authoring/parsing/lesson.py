@@ -105,7 +105,7 @@ class ParsedLesson:
 
     @cached_property
     def covers(self) -> dict[str, list[list[str]]]:
-        """The lesson codes and keys that its questions cover, by their own keys."""
+        """For each question's `key`, the lesson code and `key` of each question that it covers."""
         return {
             question.key: [[item.lesson_code or self.code, item.key] for item in question.covers]
             for question in self.own_questions
@@ -132,14 +132,15 @@ class ParsedLesson:
                 ],
                 "links": sorted(link for link in links if link[0] != self.code),
             }
-            # Not in the question's revision, so that editing it can change no variant or mark.
+            # `covers` isn't in the question's revision, so that editing it changes no variant or
+            # mark.
             | ({"covers": self.covers} if self.covers else {}),
             "blocks": self.blocks,
         }
 
     @cached_property
     def digest(self) -> str:
-        """Differs between two readings if their texts do, or anything that learners get."""
+        """A hash that changes if the text does, or anything that learners get from it."""
         questions = [
             (item.kind.stored, item.prompt_html, item.hints_html, item.solution_html)
             for item in self.own_questions

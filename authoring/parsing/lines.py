@@ -1,4 +1,4 @@
-"""What the rules for blocks ask about a line of Markdown."""
+"""Helpers with which the block rules read a line of Markdown."""
 
 import re
 

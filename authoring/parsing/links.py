@@ -28,7 +28,7 @@ class Linker:
 
     def __init__(self, code: str, files: LessonFiles, read_code: Callable[[str], str]) -> None:
         self.links: list[Link] = []
-        # A question is met in Review too, where `#id` alone would lead nowhere.
+        # Review shows a question without its lesson, where `#id` alone would lead nowhere.
         self.in_question = False
         self._code = code
         self._files = files

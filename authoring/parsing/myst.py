@@ -60,8 +60,8 @@ def read_directive(state: StateBlock, line: int, end: int, silent: bool) -> bool
 
 
 def _find_closing(state: StateBlock, fence: str, line: int, end: int) -> int | None:
-    """Fences of the same sign within it are paired up, even if they are as long as its own."""
-    # With no memory of a failed search, many unclosed fences would each read to the end.
+    """Find the closing fence. Nested fences of the same sign pair up, even at the same length."""
+    # Remember a failed search. Otherwise each of many unclosed fences would read to the end.
     if state.env.get("unclosed_directive") == (fence[0], end):
         return None
     depth = 0

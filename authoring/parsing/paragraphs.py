@@ -1,4 +1,4 @@
-"""Paragraphs that Pandoc reads otherwise than CommonMark does."""
+"""Paragraphs that Pandoc and CommonMark read differently."""
 
 import re
 from bisect import bisect_left
@@ -46,7 +46,7 @@ def _find_last_line(state: StateBlock, line: int, end: int) -> int:
     while opening := _OPENING.search(state.src, at, state.eMarks[line]):
         at = stop = opening.end()
         if opening[0] == "<!--":
-            # Knowing where the last one closes spares a search from each unclosed opening.
+            # Knowing where the last comment closes saves a search from each unclosed opening.
             closers = state.env.setdefault("last_comment_end", {})
             if state.src not in closers:
                 closers[state.src] = state.src.rfind("-->")

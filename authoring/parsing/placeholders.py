@@ -25,7 +25,7 @@ _NUMBER = re.compile(
     r"(?P<percent> ?\\?%)?"
 )
 _EXPRESSION = re.compile(r"\{\{([^{}\\]{1,60})\}\}")
-# A number up to this one turns up in a prompt for many other reasons.
+# Numbers up to this are too common in prompts to be taken for a declared name's value.
 _LARGEST_COMMON = 5
 
 

@@ -227,7 +227,7 @@ class Prose:
                 self.log.warn(line + above, message)
 
     def _warn_of_open_display(self, paragraph: Token, line: int) -> None:
-        """Dollars that are merely a price range, as in “costs $$ at most”, pass."""
+        """Warn of a $$ that is never closed, except in text such as “costs $$ at most”."""
         for child in paragraph.children or ():
             is_open = child.type == "text" and _OPEN_DISPLAY.search(child.content)
             if is_open and r"\$" not in paragraph.content:

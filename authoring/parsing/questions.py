@@ -120,7 +120,7 @@ def _holds_settings(node: Node) -> bool:
 
 
 def names_a_kind(node: Node) -> bool:
-    """Say whether a node is a real question's settings, as against any YAML with a `kind`."""
+    """Say whether a node is a question's settings, and not just any YAML that has a `kind`."""
     pattern = rf"^kind:\s*(?:{'|'.join(KINDS)})\s*$"
     return (
         isinstance(node, Leaf)
@@ -175,7 +175,8 @@ def _take_covers(document: Document, model: type[Kind]) -> tuple[Covered, ...]:
 def _read_settings(
     model: type[Kind], document: Document, text: str, prose: Prose, residual: str
 ) -> Kind | None:
-    # The convention is stored with the question, which is also met away from its lesson.
+    # The sign convention for residuals is stored with the question, since Review shows it without
+    # its lesson.
     if "residual" in model.model_fields:
         document.values.setdefault("residual", residual)
 

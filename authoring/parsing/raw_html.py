@@ -61,7 +61,7 @@ def is_remote(source: str) -> bool:
 
 
 def is_placeholder(html: str, neighbours: set[str]) -> bool:
-    """List<int> and <your name> look like tags, and would vanish."""
+    """Say whether a tag is really text, such as List<int> or <your name>, that would vanish."""
     tag = _TAG.match(html)
     name = tag[1].lower() if tag else "p"
     return name not in ALLOWED_TAGS and "=" not in html and f"</{name}>" not in neighbours

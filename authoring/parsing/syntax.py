@@ -36,8 +36,8 @@ from authoring.parsing.tables import (
 )
 
 _INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
-# Code and formulas, and then the signs that open neither and so mustn't be paired with later ones.
-# A $$ that ends its cell opens nothing.
+# Matches code and formulas, and then stray signs that open neither and so mustn't be paired with
+# later ones. A $$ at the end of a table's cell opens nothing.
 _UNSPLIT = re.compile(
     rf"(?P<ticks>`++).{UP_TO_THE_LIMIT}(?<!`)(?P=ticks)(?!`)"
     rf"|\$\$(?!\$*+ *\|[ $]).{UP_TO_THE_LIMIT}\$\$|(?!\$\$){INLINE_DOLLARS}|{ROUND_BRACKETS}"

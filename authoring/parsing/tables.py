@@ -10,7 +10,7 @@ _BORDER = re.compile(r"\+(?::?[-=]+:?\+)+")
 _RULER = re.compile(r" {0,3}-{2,}(?: +-{2,})+")
 _DASHES = re.compile(r" {0,3}-{2,}(?: +-{2,})*")
 _BAR = re.compile(r"(?<!\\)\|")
-# A code point that Unicode keeps for a program's own use inside itself.
+# A Unicode noncharacter, which no real text holds.
 HIDDEN_BAR = "\ufdd0"
 
 
@@ -29,7 +29,7 @@ def read_grid_table(state: StateBlock, line: int, end: int, silent: bool) -> boo
         if rows := _split_rows(lines):
             _push_table(state, rows, has_head=any("+=" in text or "+:=" in text for text in lines))
         else:
-            # Cells that span others keep their shape only as they were drawn.
+            # A table whose cells span rows or columns is shown as it was typed, to keep its shape.
             state.push("code_block", "code", 0).content = "\n".join(lines) + "\n"
         state.line = line + len(lines)
         state.tokens[first].map = [line, state.line]
@@ -134,7 +134,7 @@ def _push_table(state: StateBlock, rows: list[list[str]], *, has_head: bool) -> 
 
 
 def flag_long_rows(state: StateCore) -> None:
-    """The table rule drops a row's extra cells without a word."""
+    """Flag rows with too many cells, which the Markdown parser would silently drop."""
     lines, width = state.src.split("\n"), 0
     for token in state.tokens:
         if token.type == "table_open":

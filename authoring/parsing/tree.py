@@ -22,7 +22,7 @@ class Leaf:
 
     line: int
     tokens: list[Token]
-    # A table's, from the paragraph beside it.
+    # A table's caption, from the paragraph beside it.
     caption: str = ""
     id: str = ""
 
@@ -60,7 +60,7 @@ def build_tree(tokens: list[Token], log: FaultLog) -> list[Node]:
         line = token.map[0] + 1 if token.map else line
         children = open_divs[-1].children
         _refuse_misplaced_fence(token, line, depth, log)
-        # The Markdown parser drops, without a word, whatever lies deeper than this.
+        # The Markdown parser silently drops whatever is nested deeper than this.
         if token.nesting > 0 and token.level >= 19 and token.type in _CONTAINERS:
             log.error(line, "lists and quotations are nested too deeply here.")
         if depth:
@@ -98,7 +98,7 @@ def _read_opening(info: str, line: int, log: FaultLog) -> Attributes:
 
 
 def _refuse_misplaced_fence(token: Token, line: int, depth: int, log: FaultLog) -> None:
-    """A fence that isn't seen as one would show its solution to every reader."""
+    """Refuse a fence that wasn't parsed as one, since its solution would show to every reader."""
     text = f"::: {token.info}" if token.type == "div_start" and depth else ""
     if token.type in ("code_block", "inline"):
         text = strip_comments(token.content)

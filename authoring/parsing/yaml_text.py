@@ -19,15 +19,15 @@ from quizzes.grading.steps.filling import PLACEHOLDER
 
 MAX_DEPTH = 12
 
-# Text that was copied from a web page has these, and YAML takes them for part of a name or value.
+# Text copied from a web page has unusual spaces, which YAML reads as part of a name or value.
 _FALSE_SPACE = re.compile(r"(?:^[ -]*(?:[\w-]+:)?|[{,] *[\w-]+:)\xa0", re.MULTILINE)
 _TAG = re.compile(r"![^\s\0]*")
 _TIGHT_COMMENT = re.compile(r"(?<!['\"\n]) #[^\s\0][^\n\0]*")
 
-# YAML would read the signs in {{name}} as its own, so it gets Unicode's noncharacters for them.
+# YAML would read the braces of {{name}} as syntax, so they are swapped for Unicode noncharacters.
 _HIDE_SIGNS = str.maketrans("{}[],", "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4")
 _SHOW_SIGNS = {hidden: sign for sign, hidden in _HIDE_SIGNS.items()}
-# So would it those in an expression's own brackets, in {is: max(a, b) + x[1], label: Sum}.
+# The same goes for an expression's brackets and commas, as in {is: max(a, b) + x[1], label: Sum}.
 _EXPRESSION = re.compile(r"(?<=[{,])( *(?:is|answer|correct): +)([^\s'\"\[{][^\n:{}]*)")
 
 _USUAL_ADVICE = "Check its brackets, and put 'single quotes' around text that holds : # or \\."

@@ -75,7 +75,7 @@ def _render_question(item: ParsedQuestion, log: FaultLog) -> str:
     if question is None:
         return ""
     lender = item.lesson_code if isinstance(item, BorrowedQuestion) else None
-    # Another lesson's question has its faults named there.
+    # A borrowed question's faults are reported in its own lesson.
     count = check_draws(question, FaultLog("") if lender else log)
     texts = QuestionTexts(question.prompt_html, question.hints_html, question.solution_html)
     return render_trial(Trial(Drawing.of(question), texts, count, lender))
