@@ -49,7 +49,7 @@ def compare_times() -> None:
 
 
 def _time_both(x: list[Fraction], y: list[Fraction]) -> tuple[float, float]:
-    """Each starts from plain lists of its own kind of number. The best of interleaved rounds."""
+    """Time both from plain lists, and return the best of several interleaved rounds."""
     x_floats, y_floats = list(map(float, x)), list(map(float, y))
     repeats = max(1, 2000 // len(x))
 

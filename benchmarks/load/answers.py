@@ -30,7 +30,10 @@ class Answers:
         return _write_body(question, values, figures=rng.randint(4, 7))
 
     def write_in_full(self, place: int) -> dict[str, Any]:
-        """A right answer that is never sent back, as a short one is if a mistake gives it too."""
+        """Return a right answer with 15 figures.
+
+        A short one is sent back if a mistake fits it too.
+        """
         place %= len(self.questions)
         return _write_body(self.questions[place], self._keys[place], figures=15)
 

@@ -13,7 +13,7 @@ from benchmarks.load.site.pupils import PUPILS, write_login
 from tests.support.crowd import find_question, stall_upload, write_costly_batch
 
 STALLED_UPLOADS, COSTLY_BATCHES = 200, 4
-# Sooner than the server gives up on them.
+# Shorter than the server's timeout for a stalled upload.
 _SECONDS_STALLED = 10
 _SECONDS_BETWEEN_ANSWERS = 0.05
 

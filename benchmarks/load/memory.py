@@ -15,7 +15,7 @@ def read_own_mib(process: int | str) -> float:
 
 
 def cap_growth(mib: int) -> None:
-    """Make this process's allocations fail once it holds so much more than it does now."""
+    """Make this process's allocations fail once it has grown by the given amount."""
     most = 1024 * _read_kib("self/status", "VmData") + mib * 2**20
     resource.setrlimit(resource.RLIMIT_DATA, (most, most))
 

@@ -42,7 +42,7 @@ class Rig:
         self.site.timeout = 600
         self.site.environment |= {
             "DJANGO_SETTINGS_MODULE": "benchmarks.load.site.settings",
-            # Never those of a real site that the shell happens to name.
+            # Override these, in case the shell's variables point at a real site.
             "DATABASE_URL": self.site.database_url or "",
             **dict.fromkeys(["REDIS_URL", "EMAIL_URL", "SITE_URL", "ALLOWED_HOSTS"], ""),
         }

@@ -75,7 +75,7 @@ class Load:
         """Count what reached the log, since the odd answer is sent back to be typed again."""
         before = self._rig.count_scheduled()
         sending, _ = play(self._rig.url, scripts)
-        # A read does what the background job hasn't got to, so no idle wait for it is timed.
+        # A read schedules whatever the background job hasn't yet, so no idle waiting is timed.
         reads = [[write_request("/api/v1/review/forecast/?days=1", login)] for login in logins]
         scheduling, _ = play(self._rig.url, reads)
         return (self._rig.count_scheduled() - before) / (sending + scheduling)

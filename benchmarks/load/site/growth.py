@@ -1,4 +1,4 @@
-"""Four jobs whose cost has to follow their size: what each needs, and the job itself."""
+"""Four jobs whose cost must be proportional to their size, and the set-up for each."""
 
 import tempfile
 import uuid

@@ -42,7 +42,7 @@ def load_answers(count: int) -> None:
             sent = list(islice(stream, min(_ROWS_AT_ONCE, count - start)))
             insert_answers(sent)
             Report.objects.bulk_create(map(_complain, sent[::_ANSWERS_PER_REPORT]))
-    # Or the learner model would still be reading the past while the site is timed.
+    # Otherwise the learner model would still be training on the history while the site is timed.
     Weights.objects.create(pk=1, weights=[], covariance=[], learned_until=timezone.now())
 
 
