@@ -43,7 +43,8 @@ def submit_homework(
     """Raises Refusal, Malformed or AskAgain if the answer isn't kept."""
     arrived_at = timezone.now()
     _find_own(learner, submission, shown)
-    # Marking can be slow, so it comes before the lock. Its result is told only if a try is left.
+    # Marking can be slow, so it comes before the lock. The student gets the result only if a try is
+    # left.
     marked = None if find_repeat(learner, submission) else mark_homework(shown, submission.response)
     outcome = _decide(learner, submission, shown, marked, arrived_at)
     # Raised only now, so that the count of send-backs is committed.
@@ -104,7 +105,7 @@ def _check_may_try(member: Member, standing: Standing) -> None:
 
 
 def _use_send_back(own: OwnVariant, standing: Standing, submission: Submission) -> bool:
-    """Return whether this one is free. A retry of the same request isn't counted again."""
+    """Use up one free send-back, and say whether there was one. A retry isn't counted again."""
     request = digest_of([str(submission.id), submission.response])[:16]
     if request in own.sent_back:
         return True
@@ -148,7 +149,7 @@ def _store_try(
 
 
 def _add_standing(receipt: Receipt, own: OwnVariant, standing: Standing) -> HomeworkReceipt:
-    """The solution comes unasked only when no try could gain from it."""
+    """Add the standing to a receipt. It shows the solution only when no further try could gain."""
     shows_solution = standing.solution_open and (receipt.correct or standing.score.tries_left == 0)
     if shows_solution:
         note_solution_seen(own)

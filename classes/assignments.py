@@ -38,7 +38,7 @@ def create_assignment(
     request_id: UUID | None = None,
     **settings: Unpack[Settings],
 ) -> Assignment:
-    """A lesson stands for the questions that it has now. Those added to it later aren't set."""
+    """Set an assignment. Questions that are later added to its lessons don't join it."""
     assignment = Assignment(
         classroom=classroom, lessons=list(dict.fromkeys(lessons)), request_id=request_id, **settings
     )
@@ -107,7 +107,10 @@ def _lock_assignment(assignment: Assignment) -> None:
 
 
 def _choose_again(assignment: Assignment, names: Sequence[QuestionName]) -> list[Question]:
-    """A question that has been set may stay if it is named by its id, even once it is retired."""
+    """Choose the questions again.
+
+    One that was set already may be kept by its id, even if retired.
+    """
     rows = AssignedQuestion.objects.filter(assignment=assignment).select_related("question")
     known: dict[QuestionName, Question] = {row.question_id: row.question for row in rows}
     chosen = choose_questions(assignment.classroom.course, assignment.lessons, names, known)

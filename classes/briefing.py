@@ -174,7 +174,7 @@ def _walk_prerequisites(code: str, lessons: Mapping[str, Entry]) -> Iterator[Ent
 def _find_weak(
     earlier: Sequence[Entry], work: Mapping[int, LessonWork], memories: Mapping[int, _Memory]
 ) -> WeakPrerequisite | None:
-    """A question that is still wrong is the best evidence, then a lesson that was never done."""
+    """Find weak prerequisites, judged first by a miss, then by being unfinished or forgotten."""
 
     def find_reason(lesson: Entry) -> str | None:
         memory = memories.get(lesson.id)
@@ -255,7 +255,8 @@ def _list_mistakes(
     for learner_id, parts, lesson, key in rows[:_MOST_WRONG_ANSWERS_READ]:
         for part in parts.values():
             if (code := part["mistake"]) and not code.startswith(UNNAMED_MISTAKE):
-                # A generated slip means the same everywhere. An author's name is their question's.
+                # A slip's code means the same in every question. An author's name for a mistake
+                # doesn't.
                 mistake = code, "" if code in MISTAKE_TITLES else key
                 students[mistake].add(learner_id)
                 latest.setdefault(mistake, (part["feedback"], lesson, key))

@@ -15,7 +15,7 @@ from quizzes.variants import Shown, show_questions
 
 CODES = ("same_for_everyone", "numbers_in_self_study", "few_numbers", "left_out", "retired")
 
-# After this, draws beyond the first round wait until a student needs them.
+# After this long, further draws are left until a student needs them.
 _SECONDS_TO_DRAW_AHEAD = 4
 
 

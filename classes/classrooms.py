@@ -47,7 +47,10 @@ def change_class(
     time_zone: str | None = None,
     archived: bool | None = None,
 ) -> None:
-    """A new zone moves no due time. It changes how times are shown, and how new ones are read."""
+    """Change a class.
+
+    A new time zone moves no due time, but changes how times are shown and read.
+    """
     lock_class(classroom)
     classroom.title = title or classroom.title
     classroom.time_zone = time_zone or classroom.time_zone

@@ -19,7 +19,7 @@ from classes.scores import list_assigned
 def copy_class(
     teacher: Member, title: str, days: int, request_id: UUID | None = None
 ) -> tuple[Member, list[Assignment]]:
-    """Return the teacher's place in a new class, and the assignments that couldn't be copied.
+    """Return the teacher's membership of a new class, and the assignments that weren't copied.
 
     The copy has no other members, no marks, and a new join code.
     """
@@ -58,7 +58,7 @@ def copy_assignment(assignment: Assignment, classroom: Classroom, days: int) -> 
 
 
 def shift(moment: datetime, days: int, zone: ZoneInfo) -> datetime:
-    """Keep the time on the clock: 17:00 in October is still 17:00 once the clocks have changed."""
+    """Shift a time by local days, so that 17:00 is still 17:00 after the clocks change."""
     return (moment.astimezone(zone) + timedelta(days=days)).astimezone(UTC)
 
 

@@ -13,7 +13,8 @@ class PastTry(NamedTuple):
     """An answer as the server saw it, with its current mark."""
 
     received_at: datetime
-    # Of its `Try`. Reading the answer's UUID would be a large share of a gradebook's time.
+    # The id of its `Try` row. Reading the answer's UUID would take a large share of a gradebook's
+    # time.
     id: int
     score: float
     correct: bool

@@ -21,7 +21,7 @@ from quizzes.variants import load_kind
 
 Changes = dict[str, Any]
 
-# Past this, seats share draws.
+# In a class with more members than this, some get the same numbers.
 _MOST_DRAWS = 500
 # A round that finds fewer new draws than this has nearly used the ranges up.
 _FEWEST_NEW_DRAWS = 10
@@ -36,7 +36,7 @@ class FirstRound:
 
 
 def find_draws(assigned: AssignedQuestion, revision: QuestionRevision, seats: int) -> Draws:
-    """Return the stored draws, with enough for so many seats if the question has that many.
+    """Return the stored draws, first adding more until there is one for each seat, if possible.
 
     Drawing is slow, so call this outside a transaction.
     """
@@ -52,18 +52,21 @@ def find_draws(assigned: AssignedQuestion, revision: QuestionRevision, seats: in
 
 
 def foresee_draws(revision: QuestionRevision) -> FirstRound:
-    """Return draws like those that setting the question would give. They are for nobody."""
+    """Return sample draws, like those that setting the question would give.
+
+    No student gets them.
+    """
     return _foresee_draws(revision, revision.digest)
 
 
 @lru_cache(maxsize=200)
 def _foresee_draws(revision: QuestionRevision, digest: str) -> FirstRound:
-    """The digest is in the key, since a restored database can give an id to another revision."""
+    """`digest` is for the cache's key, since a restored database can reuse a revision's id."""
     return _draw_first_round(revision, seed="a trial")
 
 
 def _make_seed(assigned: AssignedQuestion, drawn_so_far: int) -> str:
-    """It leaves the revision out, so that an edit of the wording keeps each seat's numbers."""
+    """Make a seed without the revision, so that an edit of the wording keeps each seat's numbers."""
     return salted_hmac("homework", f"{assigned.pk} {drawn_so_far}", algorithm="sha256").hexdigest()
 
 
@@ -85,7 +88,7 @@ def _draw_another_round(
     new = _leave_out(drawn, [*_list_in_pools(revision), *draws.changes])
     with transaction.atomic():
         stored = Draws.objects.select_for_update().get(pk=draws.pk)
-        # Otherwise another request has added this same round.
+        # If the length has changed, another request has already added this round.
         if len(stored.changes) == len(draws.changes):
             stored.changes += new
             stored.exhausted = len(new) < _FEWEST_NEW_DRAWS
@@ -102,7 +105,7 @@ def _draw(kind: Kind, seed: str) -> list[Changes]:
 
 
 def _list_in_pools(revision: QuestionRevision) -> list[Changes]:
-    """Earlier revisions count, since their variants can still be revealed."""
+    """List the draws in all of a question's pools. Earlier revisions' can still be revealed."""
     variants = Variant.objects.filter(revision__question=revision.question_id, number__isnull=False)
     return list(variants.values_list("changes", flat=True))
 

@@ -15,7 +15,10 @@ from quizzes.models import QuestionRevision, Variant
 
 
 def hand_out(member: Member, assignment: Assignment) -> None:
-    """A question that was edited is handed out again, unless the member has begun on it."""
+    """Give a member their variants.
+
+    An edited question gets a new one, unless they have begun it.
+    """
     questions = list_assigned([assignment])[assignment.pk]
     revisions = choose_revisions(questions)
     wanted = _list_wanted(member, questions, revisions)

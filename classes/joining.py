@@ -54,7 +54,7 @@ def start_class(
 
 
 def find_made_earlier(teacher: Learner, request_id: UUID | None) -> Member | None:
-    """Return the teacher's place in the class that this request has made, if it has.
+    """Return the teacher's membership of the class, if this same request has made one before.
 
     The caller holds the transaction, and a copy of the request waits until that ends.
     """
@@ -102,9 +102,10 @@ def find_by_code(code: str, learner: Learner | None, address: str) -> Classroom:
 def join_class(
     classroom: Classroom, learner: Learner, name: str, student_number: str = ""
 ) -> tuple[Member, bool]:
-    """Return the learner's place, and whether they weren't in the class before.
+    """Return the learner's membership, and whether they are new to the class.
 
-    Only a teacher can change a name or number that is on the roster, since marks go by them.
+    Only a teacher can change a name or number that is on the roster, since marks are reported under
+    them.
     """
     lock_class(classroom)
     known = classroom.members.filter(learner=learner).first()

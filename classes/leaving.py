@@ -1,4 +1,4 @@
-"""What happens to a learner's places in classes when they merge, or delete their account."""
+"""What happens to a learner's memberships when they merge, or delete their account."""
 
 from http import HTTPStatus
 
@@ -12,10 +12,10 @@ from common.refusal import Refusal
 
 
 def merge_memberships(guest: Learner, account: Learner) -> None:
-    """Give the account the guest's places. In a class that has both, their work is joined.
+    """Give the account the guest's memberships. In a class that has both, their work is joined.
 
-    Their tries at a question then count as one person's, in the order that they arrived. So
-    joining twice and merging gains no tries. The caller holds the transaction.
+    Their tries at a question then count as one person's, in the order that they arrived. So joining
+    twice and merging gains no tries. The caller holds the transaction.
     """
     lock_learners([account.pk])
     theirs = {member.classroom_id: member for member in account.memberships.all()}

@@ -1,4 +1,4 @@
-"""Marks a response to homework, where a free reply must tell nothing about the key."""
+"""Marks a response to homework. A reply that costs no try must reveal nothing about the key."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -30,7 +30,7 @@ class Marked:
     response: CheckedResponse
     # What it earns if it takes a try.
     marking: Marking
-    # If there are any, self-study would send it back with these.
+    # The parts for which self-study would send the response back as close to the key.
     close_parts: Sequence[PartFault] = ()
 
 
@@ -57,7 +57,7 @@ def apply_correction(shown: LoadedVariant) -> LoadedVariant:
 
 
 def mark_by_hand(score: float) -> Marking:
-    """The rating is what the same share of a rubric would give, and schedules the card."""
+    """Return a teacher's mark. Its rating, for the card, is what that share of a rubric gives."""
     rating = Rating.GOOD if score == 1 else Rating.HARD if score >= 0.5 else Rating.AGAIN
     is_known = rating is not Rating.AGAIN
     part = PartMark(Verdict.RIGHT if is_known else Verdict.WRONG, "marked by a teacher")
@@ -77,7 +77,8 @@ def _mark(variant: LoadedVariant, response: CheckedResponse) -> Marked:
     try:
         return Marked(variant, response, variant.mark(response))
     except AskAgain as error:
-        # Otherwise a part left blank would make every guess at another part free.
+        # Report only the faults that don't depend on the key. Otherwise a student could leave one
+        # part blank, and guess at another for free.
         if others := [fault for fault in error.faults if fault.code not in _CLOSENESS]:
             raise AskAgain(*others) from None
         return Marked(

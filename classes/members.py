@@ -16,7 +16,7 @@ from common.refusal import Refusal
 
 MOST_MEMBERS = 2000
 MOST_CLASSES = 500
-# Those who were removed still take up room.
+# Members who were removed keep their seats.
 _MOST_SEATS = 5 * MOST_MEMBERS
 
 
@@ -38,7 +38,7 @@ def add_sort_name(members: QuerySet[Member]) -> QuerySet[Member]:
 
 
 def select_places_in_course(learner_id: Any, course_id: Any) -> QuerySet[Member]:
-    """A place in any of its classes opens a restricted course, even once the class is archived."""
+    """Return a learner's memberships of a course's classes. Archived ones still give access."""
     return select_members().filter(learner=learner_id, classroom__course=course_id)
 
 
@@ -47,7 +47,7 @@ def may_make_classes(learner: Learner) -> bool:
 
 
 def find_membership(learner: Learner, classroom_id: int) -> Member:
-    """To everyone who isn't in it, a class doesn't exist."""
+    """Return the learner's membership. A non-member is told that the class doesn't exist."""
     members = select_members().select_related("classroom__course")
     member = members.filter(learner=learner, classroom=classroom_id).first()
     if member is None:
@@ -74,7 +74,7 @@ def find_member(classroom: Classroom, member_id: int) -> Member:
 def add_member(
     classroom: Classroom, learner: Learner, role: Role, name: str = "", student_number: str = ""
 ) -> Member:
-    """Add a learner, or bring back and update the place that they have. A blank changes nothing."""
+    """Add a learner, or restore and update their membership. Blank values change nothing."""
     lock_class(classroom)
     check_not_archived(classroom)
     member = classroom.members.filter(learner=learner).first()

@@ -17,7 +17,7 @@ _REQUEST_ID = "The client's own id for the request that made it, so that a retry
 
 
 class Classroom(models.Model):
-    """A class: some teachers and students, on one course. Python has taken the shorter name."""
+    """A class: some teachers and students, on one course. (`class` is a Python keyword.)"""
 
     course = models.ForeignKey(Course, models.PROTECT, related_name="classrooms")
     title = models.CharField(max_length=TITLE_LENGTH)
@@ -48,7 +48,7 @@ class Role(models.TextChoices):
 
 
 class Member(models.Model):
-    """A learner's place in a class. It outlasts their removal, so that rejoining resets nothing."""
+    """A learner's membership of a class. It outlasts their removal, so rejoining resets nothing."""
 
     classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="members", db_index=False)
     learner = models.ForeignKey(
@@ -157,7 +157,8 @@ class Draws(models.Model):
 class OwnVariant(models.Model):
     """The variant that one member got of an assigned question, and the help given on it.
 
-    A merge, or an edit of the question, can leave one spare. An open tab can still answer it.
+    After a merge or an edit of the question, a member can have more than one. A tab that shows an
+    earlier one can still answer it.
     """
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="+")

@@ -28,7 +28,7 @@ _WHEN_SOLUTIONS_OPEN: dict[str, str] = {
 def give_hint(
     learner: Learner, member: Member, assignment: Assignment, question_id: int, index: int | None
 ) -> Revealed:
-    """Return the hint at `index`, or else the next. It counts along with all those before it."""
+    """Return the hint at `index`, or else the next. All earlier hints then count as seen too."""
     standing, own, variant = _lock_question(member, assignment, question_id)
     if index is None:
         index = max(0, min(standing.hints_seen, variant.hint_count - 1))

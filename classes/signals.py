@@ -24,7 +24,7 @@ def announce_score(member: Member, assignment: Assignment) -> None:
 
 
 def announce_new_marks(sender: object, answer_ids: Collection[UUID], **_: object) -> None:
-    """Hears of each batch of a regrade."""
+    """Announce the scores that one batch of a regrade may have changed."""
     tries = Try.objects.filter(answer__in=answer_ids, own_variant__member__role=Role.STUDENT)
     members: dict[int, set[int]] = defaultdict(set)
     for assignment_id, member_id in tries.values_list(

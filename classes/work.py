@@ -24,7 +24,7 @@ class HandedIn:
     id: UUID
     number: int
     variant: LoadedVariant
-    # Unless it is the variant that is shown now.
+    # None if the answer was to the variant that is shown now.
     other_prompt_html: str | None
     response: dict[str, Any]
     received_at: datetime
