@@ -12,7 +12,8 @@ from config.serving.orphans import stop_when_orphaned
 _M_ARENA_MAX = -8
 
 if platform.libc_ver()[0] == "glibc":
-    # Or each thread keeps the most memory that it has ever needed, where no other can use it.
+    # Without this, each thread keeps the most memory that it has ever needed, and no other can use
+    # it.
     ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 handler = get_wsgi_application()
@@ -23,8 +24,8 @@ from config.serving.front import Front  # noqa: E402
 
 stop_when_orphaned()
 watch_connections()
-# A quick request gives up the interpreter at each query, and beside a thread that computes, it
-# waits this long to get it back. Python's default is five times as much.
+# A quick request releases the GIL at each query. While another thread is computing, it waits this
+# long to get it back. Python's default is five times as long.
 sys.setswitchinterval(0.001)
 # Before any request: threads that made these at once would find the Redis client half imported.
 get_counters()

@@ -20,7 +20,7 @@ def main() -> None:
 
 
 def _set_up() -> None:
-    """Django would put a bad setting off, and some commands would then bury it or carry on."""
+    """Set Django up now, so that a bad setting stops every command with a clear error."""
     # What is imported stays for good, so looking through it for garbage is wasted time.
     gc.disable()
     django.setup()

@@ -143,7 +143,7 @@ def parse_redis_url(text: str) -> str:
     elif not re.fullmatch(r"/?\d*", url.path):
         raise BadValue("has to end in a database's number, as redis://127.0.0.1:6379/0 does.")
     if scheme == "rediss":
-        # Unless it is told to, Celery checks no certificate.
+        # By default, Celery checks no certificate.
         demand = options.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
         options["ssl_cert_reqs"] = demand
         options.setdefault("ssl_check_hostname", "false" if demand == "none" else "true")

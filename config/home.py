@@ -27,7 +27,8 @@ def load_secret_key(home: Path) -> str:
     """Return the site's key, generating it on first use."""
     path = home / "secret_key"
     if not path.exists():
-        # Linking a finished file means that processes starting together all read one whole key.
+        # Write the file and then link it, so that processes that start together all read one whole
+        # key.
         with tempfile.NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
             draft.write(secrets.token_urlsafe(50))
             draft.flush()

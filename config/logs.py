@@ -19,14 +19,14 @@ class JSONFormatter(logging.Formatter):
             "logger": record.name,
         }
         if request := getattr(record, "request", None):
-            # The route and not the address, which can hold a search or an unsubscribe code.
+            # Log the route and not the URL, which can hold a search or an unsubscribe code.
             match = getattr(request, "resolver_match", None)
             entry |= {"method": request.method, "route": match.route if match else None}
             entry |= {
                 name: vars(record)[name] for name in ("status_code", "ms") if name in vars(record)
             }
         elif record.name == "celery.app.trace":
-            # Its own message repeats the error's.
+            # Celery's message repeats the error's, so log only the task's name.
             entry["task"] = vars(record).get("data", {}).get("name")
         else:
             entry["message"] = record.getMessage()

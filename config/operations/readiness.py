@@ -11,7 +11,7 @@ from config.operations.models import WriteProbe
 
 # About as much as an answer and its indexes write, so a nearly full disk doesn't pass.
 _FILLER_BYTES = 48 * 1024
-# Anyone may ask, so a write that worked is believed for this long.
+# Anyone may call the probe, so a successful write is trusted for this long.
 _SECONDS_BETWEEN_WRITES = 1
 
 

@@ -69,7 +69,7 @@ class Command(BaseCommand):
 
 
 def _adopt_address(url: str, hosts: list[str]) -> None:
-    """Make the printed address work. Workers that aren't forked read the variables."""
+    """Make the printed address work. It also goes in the environment, for unforked workers."""
     if not os.environ.get("ALLOWED_HOSTS"):
         settings.ALLOWED_HOSTS.extend(hosts)
         os.environ["ALLOWED_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
