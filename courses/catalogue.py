@@ -1,4 +1,4 @@
-"""What learners may see of the courses. Drafts and retired lessons stop here."""
+"""What learners may see of the courses. Drafts and retired lessons are filtered out here."""
 
 from collections import defaultdict
 from collections.abc import Sequence

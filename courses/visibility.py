@@ -13,7 +13,8 @@ from accounts.models import Learner
 from courses.content_version import cached_until_content_changes
 from courses.models import Course
 
-# Takes a learner's id and a course's, each a value or an expression. It has rows if they may enter.
+# Takes a learner's id and a course's, each a value or an expression. Its result has rows if the
+# learner may see the course.
 Admission = Callable[[Any, Any], QuerySet[Any]]
 
 _NOTED = "hidden_courses"
@@ -39,7 +40,7 @@ def list_hidden_courses(learner: Learner | None) -> frozenset[str]:
 
 
 def is_shut_out(learner: Learner | None, course_code: str) -> bool:
-    """Whether the course is restricted to others. A retired course still takes late uploads."""
+    """Whether the course is restricted and excludes this learner. Being retired doesn't count."""
     if course_code not in list_hidden_courses(learner):
         return False
     shut = _shuts_out(learner.pk) if learner else Q(classes_only=True)
@@ -63,7 +64,7 @@ def select_course_access(learner_column: str) -> tuple[Subquery, Exists]:
 
 
 def note_hidden_courses(learner: Learner, codes: str | None) -> None:
-    """Spare `list_hidden_courses` its query, for as long as this instance of the learner lives."""
+    """Cache the hidden courses on this learner instance, to save `list_hidden_courses` a query."""
     vars(learner)[_NOTED] = frozenset((codes or "").split())
 
 

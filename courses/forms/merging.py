@@ -21,7 +21,7 @@ class _Edit:
 
 
 def merge_texts(base: str, mine: str, theirs: str) -> str:
-    """Return both edits of `base`. Where they change the same lines, both sides stand, marked."""
+    """Merge two edits of `base`. Where they change the same lines, keep both, marked."""
     old = base.split("\n")
     edits = [*_list_edits(old, mine, is_mine=True), *_list_edits(old, theirs, is_mine=False)]
     merged: list[str] = []

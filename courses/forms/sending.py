@@ -64,8 +64,8 @@ class SentOnceAdmin(admin.ModelAdmin[Row]):
 def answered_in_place(view: View[[]]) -> View[[]]:
     """For an import, which is too long for one transaction, and does no harm if it is repeated.
 
-    Its view answers with a page. `staff-form.js` shows that page or, if the form is still in it,
-    only its `.form-outcome`. So the chosen file stays, and a reload sends nothing again.
+    The view returns a page, and `staff-form.js` shows it. If that page still has the form, only its
+    `.form-outcome` is shown. So the chosen file stays, and a reload sends nothing again.
     """
 
     @wraps(view)

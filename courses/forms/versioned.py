@@ -38,7 +38,10 @@ def _join_ids(ids: Iterable[object] | None) -> str:
 
 
 def _merge_ticks(base: str, mine: str, theirs: str) -> list[str]:
-    """Each tick is a field of its own with two values, so ticks can't conflict."""
+    """Merge two people's changes to a set of checkboxes.
+
+    Each box is merged alone: none conflicts.
+    """
     before, own, other = (set(ids.split()) for ids in (base, mine, theirs))
     return sorted((other | (own - before)) - (before - own))
 
@@ -82,7 +85,7 @@ class VersionedForm(StaffForm):
     def clean(self) -> dict[str, Any] | None:
         """A subclass calls this first, and stores nothing if the form has errors."""
         for name, message in self._conflicts.items():
-            # A field's own complaints about the marks of a conflict would only mislead.
+            # A field's own errors about the conflict markers would only mislead.
             self.errors.pop(name, None)
             self.add_error(name, message)
         return super().clean()

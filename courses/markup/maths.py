@@ -44,7 +44,7 @@ class Typesetter:
         _check_count(self._macros)
 
     def define(self, tex: str) -> tuple["Typesetter", str]:
-        """Return a typesetter that also has a formula's definitions, and the formula's rest."""
+        """Return a typesetter that also has a formula's definitions, and the rest of the formula."""
         tokens = _read(tex)
         if set(DEFINING_COMMANDS).isdisjoint(tokens):
             return self, tex
@@ -86,7 +86,7 @@ def check_macros(macros: Mapping[str, str]) -> None:
         try:
             typesetter.convert(f"\\{name}" + "{x}" * 9)
         except TexError as error:
-            # Any other fault may be one that its real arguments and neighbours put right.
+            # Other errors may go away once the macro is used with real arguments.
             if str(error).startswith("Unknown command"):
                 raise TexError(f"\\{name} is broken: {error}") from error
 

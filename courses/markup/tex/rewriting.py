@@ -1,4 +1,4 @@
-"""Rewrites the commands that the converter lacks, or would read otherwise than MathJax."""
+"""Rewrites the commands that the converter lacks, or reads differently from MathJax."""
 
 import re
 import unicodedata

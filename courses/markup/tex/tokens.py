@@ -44,7 +44,7 @@ def tokenise(tex: str) -> Tokens:
 
 
 def loses_percent_sign(tex: str) -> bool:
-    """Say whether a formula has the likes of 5%, where TeX sees the start of a comment."""
+    """Say whether a formula has something like 5%, where TeX would start a comment."""
     tokens = list(_scan(tex)) if "%" in tex else []
     return any(
         _is_comment(token) and "".join(tokens[max(at - 2, 0) : at]).rstrip()[-1:].isdigit()

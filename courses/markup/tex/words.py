@@ -7,7 +7,7 @@ from itertools import groupby
 from courses.markup.tex.converter import can_convert
 from courses.markup.tex.tokens import TEXT_COMMANDS, Reader, Tokens, join
 
-# The converter would refuse ^ and curl every " to the right, so they pass through it in disguise.
+# The converter refuses ^ and turns every " into ”, so both are swapped out while it runs.
 RESTORE_CHARACTERS = str.maketrans("\ufdd1\ufdd2", '^"')
 _CHARACTERS = {"^": "\ufdd1", '"': "\ufdd2", "\\\\": " ", **{sign: f"\\{sign}" for sign in "_&#%"}}
 _FONT_SWITCHES = {
