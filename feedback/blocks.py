@@ -60,7 +60,8 @@ def _find_block(report: Report) -> Block | None:
 def _find_wording(slot: Slot, report: Report) -> QuestionRevision | None:
     if slot.question_revision:
         return slot.question_revision
-    # A borrowed question follows its own lesson, so the edits since then say how it read.
+    # A borrowed question is edited in its own lesson. The first edit after the report has the old
+    # wording.
     since = Edit.objects.filter(question=slot.question_id, created_at__gt=report.created_at)
     edit = since.order_by("pk").first()
     return edit.before if edit else slot.question.live

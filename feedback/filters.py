@@ -25,7 +25,7 @@ class StatusFilter(admin.SimpleListFilter):
 
 
 class AssigneeFilter(admin.SimpleListFilter):
-    """Django's own would list every learner on the site."""
+    """Lists only staff. Django's own filter would list every learner on the site."""
 
     title = "assignee"
     parameter_name = "assigned"

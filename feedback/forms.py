@@ -23,7 +23,7 @@ def _ask_for_text(rows: int, help_text: str, label: str | None = None) -> forms.
 
 
 class TriageForm(VersionedForm, forms.Form):
-    """One report's. Only what was altered on the page is saved, so two people can share it."""
+    """The form for one report. It saves only what was altered, so two people can use it at once."""
 
     versioned_fields = ("status", "fixed_in", "assignee")
 

@@ -19,7 +19,7 @@ from feedback.models import Reply, Report
 from quizzes.lessons import list_block_ids
 from quizzes.models import Answer, Slot
 
-# How far back to look for a block that a reader with an old copy may mean.
+# How many revisions to search for the block, since the reader may have had an old copy.
 _REVISIONS_SEARCHED = 20
 
 

@@ -23,13 +23,15 @@ _LONGEST_QUOTATION = 300
 
 
 def list_handlers(also: int | None = None) -> QuerySet[Learner]:
-    """Return the staff who may work on reports, and `also` one who no longer may."""
+    """Return the staff who may work on reports, and the one named by `also`, who may no longer."""
     allowed = ModelBackend().with_perm("feedback.change_report").filter(is_staff=True)
     return Learner.objects.filter(Q(pk__in=allowed) | Q(pk=also)).order_by("email")
 
 
 def list_possible_fixes(report: Report) -> QuerySet[LessonRevision]:
-    """Return the revisions that can have fixed it, of its lesson or of its question's own."""
+    """Return the revisions that could have fixed a report: its lesson's, or its question's
+    lesson's.
+    """
     lesson_id = report.revision.lesson_id
     later = Q(lesson=lesson_id, number__gt=report.revision.number)
     if report.question and report.question.lesson_id != lesson_id:
@@ -60,7 +62,7 @@ def assign(reports: QuerySet[Report], staff: Learner | None) -> int:
 
 def lock_report(report: Report) -> Report | None:
     """Return the report as it is now, locked until the transaction ends, unless it is gone."""
-    # The sender is locked first, as their deletion and their merge do it.
+    # Lock the sender first, in the same order as deleting or merging an account does.
     if report.learner_id is not None:
         lock_learners([report.learner_id])
     return Report.objects.select_for_update(no_key=True).filter(pk=report.pk).first()
@@ -86,7 +88,7 @@ def handle_report(report: Report, staff: Learner, changes: Mapping[str, Any]) ->
 
 def handle_reports(reports: Iterable[Report], staff: Learner, changes: Mapping[str, Any]) -> None:
     """Apply the same changes to each. With `name_fix`, each gets its own lesson's live revision."""
-    # In one order, so that two of these never wait for each other's locks.
+    # Always in the same order, so that two calls can't deadlock.
     for report in sorted(reports, key=lambda item: (item.learner_id or 0, item.pk)):
         fix = _find_live_fix(report) if "name_fix" in changes else None
         handle_report(report, staff, {**changes, "fixed_in": fix} if fix else changes)
@@ -107,7 +109,7 @@ def send_reply(report: Report, staff: Learner, message: str) -> Reply:
     """Show the sender a reply, and mail it if they left an address."""
     last = report.replies.last()
     if last and last.message == message:
-        # Say, a reply to many reports of which this one has had it. Nobody gets one letter twice.
+        # A reply to many reports may include one that has had it already. Don't send it twice.
         return last
     reply = report.replies.create(author=staff, message=message)
     if report.email:
@@ -126,7 +128,8 @@ def send_reply(report: Report, staff: Learner, message: str) -> Reply:
 def _write_letter(report: Report, message: str) -> str:
     about = f"{report.revision.lesson.code} on {report.created_at:%Y-%m-%d}"
     sender = report.learner
-    # Anyone can leave any address, so a quotation would let them write to a stranger as the site.
+    # Anyone can leave any address. Quoting the report would let them send their own text to a
+    # stranger in the site's name.
     if not (sender and sender.email_confirmed and sender.email == normalize_email(report.email)):
         return (
             f"{message}\n\n"
