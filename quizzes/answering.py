@@ -164,7 +164,7 @@ def submit_answers(
                 new[submission.id] = _prepare(learner, submission, get_corrections)
                 first_positions[submission.id] = position
         except (Refusal, Malformed, AskAgain) as error:
-            # These hold all that the marking computed: 100 MB for a thousand formulas.
+            # These keep all that the marking computed in memory: 100 MB for a thousand formulas.
             error.__traceback__ = error.__cause__ = error.__context__ = None
             rejections[position] = error
     refusal = None
@@ -205,7 +205,7 @@ def find_repeat(learner: Learner, submission: Submission) -> Receipt | None:
 def store_answer(
     learner: Learner, submission: Submission, receipt: Receipt, mark: NewMark, **witnessed: Any
 ) -> None:
-    """Log an answer that the caller has marked. `witnessed` replaces the columns that it names."""
+    """Log an answer that the caller has marked. Values in `witnessed` replace the client's."""
     row = {**_write_row(learner, submission, receipt), **witnessed}
     if _store(learner, {submission.id: _NewAnswer(row, mark, receipt)}):
         raise _refuse_reused_id()

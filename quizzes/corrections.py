@@ -1,4 +1,4 @@
-"""Which later key, if any, an answer to an earlier revision deserves to be marked against."""
+"""Finds the corrected key, if any, against which to mark an answer to an earlier revision."""
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -14,7 +14,7 @@ from quizzes.grading.results import AskAgain, Malformed, Marking
 from quizzes.models import Edit, Question, QuestionRevision
 from quizzes.variants import LoadedVariant, load_kind
 
-# The revision whose key holds, for each revision whose own no longer does.
+# Maps each revision whose key was corrected to the revision that has the corrected key.
 Corrections = Mapping[int, QuestionRevision]
 
 
@@ -44,14 +44,14 @@ def find_last_released(question: Question) -> QuestionRevision | None:
 
 
 def follow_corrections(revision_id: int, edits: Iterable[Edit]) -> QuestionRevision | None:
-    """Return the revision whose key now holds for a replaced one, or None if its own still does.
+    """Return the revision that has the corrected key for an earlier one, or None if there is none.
 
     `edits` are the question's, oldest first.
     """
     found, current, corrected, broken = None, revision_id, False, False
     for edit in edits:
         if edit.after_id == revision_id:
-            # It was put back, so what happened before is undone.
+            # The revision was restored, which cancels the edits before this one.
             found, current, corrected, broken = None, revision_id, False, False
         elif edit.before_id == current and not broken:
             broken = not edit.carries_answers_over
@@ -84,7 +84,7 @@ def mark_at_best(
     response: CheckedResponse,
     get_corrections: Callable[[], Corrections] = load_corrections,
 ) -> tuple[LoadedVariant, Marking]:
-    """Mark against what was shown or, if its key was corrected since and that is better, that."""
+    """Mark against the key that was shown and against any corrected key, and return the better."""
     marking, fault = None, None
     try:
         marking = variant.mark(response)

@@ -19,7 +19,8 @@ from common.refusal import Refusal
 from quizzes.models import Answer, Event
 
 _SHARES = 16
-# What a process accepts before it has measured at all. Most learners never get past it.
+# The share of a limit that a process accepts before it first measures. Most learners never use it
+# up.
 _FIRST_SHARE = 1 / 250
 _MOST_LEARNERS_KEPT = 20_000
 

@@ -91,7 +91,7 @@ def _carry_changes(variant: Variant, revision: QuestionRevision) -> dict[str, An
 
 @lru_cache(maxsize=200)
 def _load_marking_kind(variant: LoadedVariant) -> Kind:
-    """Marking a wrong answer leaves a kind ten times as large, so few of a pool's are kept so."""
+    """Cached apart from the variant, since marking a wrong answer makes a kind ten times as large."""
     return variant.load_kind()
 
 
@@ -128,7 +128,7 @@ def load_variants(names: Iterable[str]) -> dict[str, LoadedVariant]:
 
 
 def _make_room() -> None:
-    """Every reader of a lesson needs its first numbers. Few need any one other draw."""
+    """Empty the cache, but keep the first variants, which every reader of a lesson needs."""
     firsts = {name: variant for name, variant in _loaded.copy().items() if variant.number == 0}
     _loaded.clear()
     if 2 * len(firsts) <= _MOST_CACHED_VARIANTS:
@@ -221,7 +221,7 @@ class _Live:
     """What has been looked up so far about the live questions."""
 
     pools: dict[int, _Pool] = field(default_factory=dict)
-    # Variants' names, by their places.
+    # Variants' names, by the integer that combines a revision's id and a variant's number.
     names: dict[int, str] = field(default_factory=dict)
 
     def find_pools(self, question_ids: Collection[int]) -> dict[int, _Pool]:

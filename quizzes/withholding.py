@@ -11,7 +11,7 @@ WITHHELD = "The note on this would give the answer away, so homework leaves it o
 
 _NUMBER = re.compile(r"(-?\d{1,50}(?:\.\d{1,50})?(?:e[-+]?\d{1,2})?)(?:\s*/\s*([1-9]\d{0,50}))?")
 _STARTS_AS_NUMBER = re.compile(r"[\[(\s]*-?\d")
-# Two figures of a key are enough to start from.
+# A number this close to the key, relatively, gives about two of its figures away.
 _NEAR = 0.02
 _SHORTEST_WORDS = 3
 

@@ -20,7 +20,7 @@ from quizzes.regrading.models import QuestionEdit, Regrade
 from quizzes.regrading.tally import read_tally
 
 _REFRESH_SECONDS = 2
-# A regrade that nothing has worked on for so long has no worker.
+# If a regrade has been idle this long, assume that no worker is running.
 _PATIENCE = timedelta(minutes=2)
 
 

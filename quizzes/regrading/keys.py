@@ -1,4 +1,4 @@
-"""Which key holds for each revision today, and what is waiting for a regrade."""
+"""Which key applies to each revision today, and what is waiting for a regrade."""
 
 import json
 from dataclasses import dataclass
@@ -16,9 +16,10 @@ from quizzes.regrading.models import Regrade
 
 @dataclass(frozen=True)
 class Keys:
-    # The revision whose key holds, for each revision whose own no longer does.
+    # Maps each revision whose key was corrected to the revision that has the corrected key.
     corrected: dict[int, int]
-    # By question, as `Regrade.keys` has them. An edit that marks nothing differently leaves it.
+    # A hash for each question, as in `Regrade.keys`. It changes only when an edit changes the
+    # marking.
     digests: dict[str, str]
 
 
@@ -62,7 +63,10 @@ def is_upgrade_waiting() -> bool:
 
 
 def select_undecided_edits(question_id: int | None = None) -> QuerySet[Edit]:
-    """Return the new prompts that keep answers from a new key until an author gives their word."""
+    """Return the edits of prompts that block a regrade until an author says what they mean.
+
+    The author has to say whether the new prompt still asks the same question.
+    """
     rekeyed = Edit.objects.filter(
         question=OuterRef("question"), pk__gte=OuterRef("pk"), same_data=True, changes_marking=True
     )

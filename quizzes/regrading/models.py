@@ -14,9 +14,9 @@ class QuestionEdit(Edit):
 
 
 class Regrade(models.Model):
-    """Two walks through the marks: one counts what would change, and the next changes it.
+    """Two passes through the marks: the first counts what would change, and the second changes it.
 
-    The row holds all that a walk has done, so any process can carry it on.
+    The row holds all of a pass's progress, so any process can carry it on.
     """
 
     class State(models.TextChoices):
@@ -38,7 +38,8 @@ class Regrade(models.Model):
     reached_mark = models.BigIntegerField(default=0)
     last_mark = models.BigIntegerField()
     tally = models.JSONField()
-    # One bit for each learner's id. Rows would double the writing, and get in a deletion's way.
+    # One bit for each learner's id. A row for each would double the writes, and complicate deleting
+    # an account.
     learners_up = models.BinaryField(default=b"")
     learners_down = models.BinaryField(default=b"")
 

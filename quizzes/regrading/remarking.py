@@ -23,7 +23,7 @@ from quizzes.variants import LoadedVariant, load_variants
 
 # A batch is one transaction, during which SQLite's other writers wait.
 BATCH_SIZE = 1000
-# How many marks one query may pass over, however few of them it wants.
+# The most marks that one query scans, however few of them match.
 WINDOW = 50_000
 _IMPRECISE = ("too_coarse", "rounded_early")
 
@@ -55,7 +55,7 @@ def select_standing_marks() -> QuerySet[Mark]:
 
 
 def remark_batch(regrade: Regrade, keys: Keys, deadline: float) -> Batch:
-    """Look at the marks after the one reached. `deadline` is on the monotonic clock."""
+    """Mark again the batch that follows the last one done. `deadline` is on the monotonic clock."""
     end = min(regrade.reached_mark + WINDOW, regrade.last_mark)
     rows = list(_select_rows(regrade, end)[:BATCH_SIZE])
     batch = Batch(reached_mark=rows[-1].pk if len(rows) == BATCH_SIZE else end)
@@ -83,7 +83,8 @@ def remark_batch(regrade: Regrade, keys: Keys, deadline: float) -> Batch:
 
 
 def _select_rows(regrade: Regrade, end: int) -> QuerySet[Mark, Any]:
-    # Only the marks' own unindexed columns narrow this, so every planner walks their ids in order.
+    # Filter only on the marks' own unindexed columns, so that every query planner scans them in id
+    # order.
     rekeyed = QuestionRevision.objects.filter(question__in=select_rekeyed_questions())
     marks = select_standing_marks().filter(
         Q(revision__in=rekeyed) | Q(grader_version__lt=GRADER_VERSION),
@@ -131,10 +132,10 @@ def _mark_again(
 
 
 def _lower_imprecise_parts(row: Any, holding: int, names: frozenset[str]) -> NewMark | None:
-    """An old answer can't be retyped, and a value that only comes near the key isn't right.
+    """Mark imprecise parts wrong, since an old answer can't be sent back to be retyped.
 
-    But where the key is the same and only more figures are asked for, the learner gave what was
-    asked at the time.
+    The exception is where the key is the same and only more figures are asked for: the learner gave
+    what was asked at the time.
     """
     old, new = (_load_under(row.answer__variant__name, pk) for pk in (row.revision, holding))
     if row.revision != holding and old.kind.model_response() == new.kind.model_response():

@@ -29,7 +29,7 @@ _OVERTAKEN = "A key or the grader changed while this ran. The marks given so far
 
 @transaction.atomic
 def declare(edit: Edit, is_same_question: bool | None) -> None:
-    """Record the author's word on an edit. None leaves it to the rule."""
+    """Record whether the author says that an edit asks the same question. None means undecided."""
     if is_same_question and not edit.same_data:
         raise Refusal("other_data", "The data changed, so earlier answers can't be carried over.")
     Edit.objects.filter(pk=edit.pk).update(declared=is_same_question)
@@ -63,7 +63,7 @@ def start(regrade_id: int, staff: Learner, *, lowers_marks: bool, keys_seen: str
 
 
 def name_keys(regrade: Regrade) -> str:
-    """Name what was counted, so that a page with an older count can't start a newer one."""
+    """Return a hash of what was counted, so that a page with an older count can't start a newer."""
     return digest_of([regrade.keys, regrade.grader_version])
 
 
@@ -98,13 +98,13 @@ def advance_next() -> None:
     """Give one slice to the regrade that has waited longest for one."""
     waiting = Regrade.objects.filter(state__in=Regrade.WALKING).order_by("worked_at")
     if regrade_id := waiting.values_list("pk", flat=True).first():
-        # Before the work, so that one that keeps failing leaves the others their turns.
+        # Set this before the work, so that a regrade that keeps failing doesn't block the others.
         waiting.filter(pk=regrade_id).update(worked_at=timezone.now())
         advance(regrade_id)
 
 
 def advance(regrade_id: int, seconds: float = SLICE_SECONDS) -> Regrade:
-    """Work on a regrade for about so long. Safe to repeat, and to run twice at once."""
+    """Work on a regrade for a short while. Safe to repeat, and to run twice at once."""
     deadline = time.monotonic() + seconds
     regrade = Regrade.objects.get(pk=regrade_id)
     # After an upgrade, a worker that still runs the old grader leaves this to the new ones.

@@ -1,4 +1,4 @@
-"""What a walk through the marks has found, in a size that doesn't grow with the answers."""
+"""What a pass through the marks has found, in a size that doesn't grow with the answers."""
 
 import zlib
 from collections.abc import Iterable, Sequence
@@ -13,16 +13,16 @@ MOST_EXAMPLES = 8
 
 
 class Movement(BaseModel):
-    """Marks that go one way."""
+    """The marks that go up, or those that go down."""
 
     answers: int = 0
     learners: int = 0
     by_question: dict[int, int] = {}
-    # Answers, by what their new marks have in common, so that the examples differ.
+    # One example answer for each kind of outcome.
     examples: dict[int, UUID] = {}
 
     def add(self, changes: Sequence[Change], seen: bytes) -> bytes:
-        """Count the changes, and return the learners seen with theirs among them."""
+        """Count the changes, and return the bit set `seen` with their learners added."""
         self.answers += len(changes)
         for change in changes:
             self.by_question[change.question_id] = self.by_question.get(change.question_id, 0) + 1

@@ -47,7 +47,7 @@ def index_after_migrating(**details: Any) -> None:
 
 
 def list_block_html(revisions: Sequence[LessonRevision]) -> list[list[str]]:
-    """Return each revision's blocks with its own prompts. A borrowed one is found at its home."""
+    """Return each revision's blocks with its own prompts. Borrowed questions are left out."""
     prompts: dict[int, dict[int, str]] = defaultdict(dict)
     rows = Slot.objects.filter(lesson_revision__in=revisions).values_list(
         "lesson_revision", "position", "question_revision", "question_revision__prompt_html"

@@ -47,7 +47,7 @@ def find_matches(phrases: list[list[str]], prefix: str | None = None) -> list[Ma
     """Terms hold only the letters a to z, so they can't be taken for the query language."""
     star, both = ("*", " AND ") if connection.vendor == "sqlite" else (":*", " & ")
     terms = {term for phrase in phrases for term in phrase} | ({prefix + star} if prefix else set())
-    # Not the index's own phrases: PostgreSQL forgets positions after a lesson's 16,383rd word.
+    # Match phrases with LIKE, since PostgreSQL's index has no positions after the 16,383rd word.
     patterns = [f"% {' '.join(phrase)} %" for phrase in phrases if len(phrase) > 1]
     with connection.cursor() as cursor:
         cursor.execute(

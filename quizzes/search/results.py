@@ -57,7 +57,7 @@ def search_lessons(
         return (
             not is_key_term,
             not defines,
-            # Later lessons often recall a definition. The one that they build on gave it.
+            # Later lessons often repeat a definition, so prefer the earliest lesson that has it.
             depths.get(match.code, 0) if defines else 0,
             -sum(f" {term} " in match.title for term in query.terms),
             whole not in match.headings,
