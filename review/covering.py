@@ -40,7 +40,8 @@ def read_cover_graph() -> CoverGraph:
     for course, by_key in written:
         for key, targets in by_key.items():
             for code, target in targets:
-                # A key is its course's, so a question that has moved to another lesson is found.
+                # A `key` is unique in its course, so a question that has moved to another lesson is
+                # still found.
                 upper, lower = ids.get((course, key)), ids.get((courses.get(code, 0), target))
                 if upper and lower and upper != lower:
                     covers[upper].add(lower)
@@ -65,13 +66,14 @@ def replaying_changed_covers() -> Iterator[None]:
 
 
 def _request_replays(question_ids: list[int]) -> None:
-    # A card that is being replayed just now, by the old covers, may not be stored yet.
+    # Include `Unscheduled`: a new card may be in the middle of a replay that uses the old covers.
     tables = [model.objects.filter(question__in=question_ids) for model in (Unscheduled, Card)]
     learner_ids = {pk for rows in tables for pk in rows.values_list("learner", flat=True)}
     lock_learners(list(learner_ids))
     with connection.cursor() as cursor:
         for rows in tables:
-            # In SQL, since other writers wait, and there may be a row for every learner.
+            # One INSERT … SELECT, since other writers are waiting and there may be a row for every
+            # learner.
             values = rows.values_list(F("learner"), F("question"), Value(timezone.now()))
             select, parameters = values.query.sql_with_params()
             into = f"{Unscheduled._meta.db_table} (learner_id, question_id, since)"

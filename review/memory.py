@@ -49,7 +49,7 @@ def _step(
 
 
 def spread(interval_days: int, longest_days: int, seed: str) -> int:
-    """Cap an interval, then move it by up to a day plus 5%. A seed always gives the same move."""
+    """Cap an interval, then move it by up to a day plus 5%. The same seed gives the same move."""
     interval_days = min(interval_days, longest_days)
     if interval_days < SHORTEST_SPREAD_DAYS:
         return interval_days

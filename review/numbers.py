@@ -1,4 +1,4 @@
-"""Picks the variant that comes next for a learner, past any that they have seen today."""
+"""Picks a learner's next variant of a question, skipping any that they have seen today."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping

@@ -14,7 +14,7 @@ class Waiting:
     due: date
     reviews: int
     is_leech: bool = False
-    # It was excused last time, so now it has to be answered.
+    # Its last review was skipped because it was covered, so now it has to be answered.
     was_covered: bool = False
     # Missed earlier today, and offered once more.
     again: bool = False
@@ -36,7 +36,7 @@ class Structure:
 
 
 def find_excusable(due: Sequence[Waiting], structure: Structure) -> dict[int, list[int]]:
-    """Return, for each of these cards that covers others among them, the ids of those."""
+    """Map each of these cards that covers others among them to the ids of those others."""
     open_ids = {card.question_id for card in due if card.may_be_covered}
     return {
         card.question_id: sorted(covered)
@@ -46,7 +46,7 @@ def find_excusable(due: Sequence[Waiting], structure: Structure) -> dict[int, li
 
 
 def rank(due: Sequence[Waiting], structure: Structure) -> list[Waiting]:
-    """Sort cards by who gets a place when there are too many.
+    """Sort cards by priority, for when more are due than the daily limit allows.
 
     Those that cover others come first, and then the lessons that other lessons depend on.
     """
@@ -79,7 +79,7 @@ def choose(due: Sequence[Waiting], structure: Structure, room: int) -> list[Wait
 
 
 def _find_tiers(due: Sequence[Waiting], structure: Structure) -> dict[int, int]:
-    """0 for a card that covers others, 1 if it may be excused itself, and 2 for the rest."""
+    """Return 0 for a card that covers others, 1 for one that may be covered, and 2 for the rest."""
     excusable = find_excusable(due, structure)
     covered = {question_id for others in excusable.values() for question_id in others}
     return {

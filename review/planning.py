@@ -1,4 +1,4 @@
-"""Plays the coming days through, for a learner who gets every review right on its day."""
+"""Simulates the coming days, for a learner who gets every review right on its day."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence

@@ -73,7 +73,7 @@ class DueCard:
     leech: Leech | None
     # The ids of the other waiting questions that it covers.
     covers: list[int]
-    # It checks a lesson that a placement credited.
+    # Whether it is the check of a placed lesson.
     placed: bool
 
 

@@ -56,7 +56,8 @@ def pick_reviews(answers: Iterable[PastAnswer]) -> Iterator[PastAnswer]:
     """Yield the answers that move a card: the first of each study date."""
     reviewed_on = date.min
     for answer in answers:
-        # Flying west can put a later answer on an earlier date. That is no new day either.
+        # After a flight west, a later answer can have an earlier date. That doesn't count as a new
+        # day.
         if answer.study_date > reviewed_on:
             reviewed_on = answer.study_date
             yield answer
@@ -120,7 +121,7 @@ def _replay_memory(
     preferences: Preferences,
     seed: str,
 ) -> tuple[memory.Memory, Cover | None]:
-    """Return the memory, and the cover that has excused the card since its last review, if any.
+    """Return the memory, and the cover that has counted for the card since its last review, if any.
 
     After each review, the first cover that finds the card nearly due counts as Good, and no later
     one does. On a date that has both, the card's own review is the better evidence.
@@ -141,5 +142,6 @@ def _replay_memory(
 
 
 def _is_later(answer: PastAnswer, other: PastAnswer) -> bool:
-    # Both are needed: practice can come first on a date, and flying west turns dates back.
+    # Compare both time and date: practice can come first on a date, and a flight west turns dates
+    # back.
     return answer > other and answer.study_date > other.study_date

@@ -1,11 +1,12 @@
 """Brings cards up to date with the log. Background jobs and reads both come through here.
 
-Cards are replayed with no lock held, and then stored in a short transaction. Each replay takes all
-the `Unscheduled` rows that its card had beforehand, and is stored only if it can delete them all.
-So of two replays of one card at once, the one that read the older log can't be the last to write.
+Cards are replayed with no lock held, and then stored in a short transaction. Each replay first
+notes its card's `Unscheduled` rows, and is stored only if it can delete them all. So when two
+replays of one card run at once, the one that read the older log can't overwrite the other.
 
-A covered card also depends on the logs of the questions that cover it, and has no row of its own
-when they change. So all of a learner's rows for questions that cover or are covered go together.
+A covered card also depends on the logs of the questions that cover it, but gets no row of its own
+when they change. So a learner's rows for all questions that cover or are covered are handled in one
+replay.
 """
 
 from collections import defaultdict
@@ -110,7 +111,7 @@ def _store(waiting: _Waiting, states: Mapping[CardKey, CardState | None]) -> boo
     """Store replayed cards, unless another replay, a merge or a deletion got there first."""
     lock_learners(list({learner for learner, _ in waiting}))
     row_ids = [row_id for own in waiting.values() for row_id in own]
-    # By id: an answer that arrived meanwhile keeps its row, and gets its own turn.
+    # Delete by id, so that an answer that arrived meanwhile keeps its row and is replayed later.
     deleted = sum(
         Unscheduled.objects.filter(pk__in=row_ids[start : start + 2 * BATCH_SIZE]).delete()[0]
         for start in range(0, len(row_ids), 2 * BATCH_SIZE)

@@ -64,7 +64,7 @@ def upload_event(learner: Learner, event: UploadedEvent) -> bool:
             client_id=event.id,
         )
     except IntegrityError:
-        # A retry has overtaken this request.
+        # A retry of this request has stored the event first.
         if _is_stored(learner, event):
             return False
         raise
@@ -100,7 +100,8 @@ def _find_question(learner: Learner, event: UploadedEvent) -> int:
         check_has_card(learner, event.question)
         return event.question
     assert event.answer is not None
-    # Not only the latest: it was that when it was undone, but others may have arrived since.
+    # Accept any rating, not only the latest, since others may have arrived after it was undone
+    # offline.
     rated = learner.answers.filter(pk=event.answer, marks__rating__isnull=False).first()
     if rated is None:
         message = "You have no self-rating with this id. Upload answers before events."

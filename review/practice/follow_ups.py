@@ -109,7 +109,7 @@ def _rank_weakest_first(
 ) -> dict[int, float]:
     """Return the chance of a right answer to each question, in rising order."""
     chances = predict_chances(learner, dict(questions.values_list("pk", "lesson")))
-    # The model learns in the background, so until it has, the cards have to tell them apart.
+    # The model learns in the background and may lag behind, so the cards break ties.
     cards = learner.cards.filter(question__in=chances)
     stabilities = dict(cards.values_list("question", "stability"))
 

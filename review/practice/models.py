@@ -57,7 +57,7 @@ class Estimate(models.Model):
 
 
 class OutdatedEstimates(models.Model):
-    """Says that a learner's own estimates don't follow their answers in order of time.
+    """Flags a learner whose estimates were learned from answers that were out of time order.
 
     That happens when answers are uploaded late, or come from a merged guest.
     """

@@ -1,7 +1,7 @@
-"""Corrects the learner model when the log has changed behind it.
+"""Corrects the learner model when answers that it has learned from change.
 
-Every outcome moves estimates that all learners share, so changed marks mean starting again. Late
-or merged answers change only the order of one learner's outcomes, so only their own estimates are
+Every outcome moves estimates that all learners share, so changed marks mean starting again. Late or
+merged answers change only the order of one learner's outcomes, so only their own estimates are
 derived again.
 """
 
@@ -29,7 +29,7 @@ class _Repair:
     model: LearnerModel = field(default_factory=LearnerModel)
     # Answers that were learned from, and turn out not to be the first of their study date.
     not_first: list[UUID] = field(default_factory=list)
-    # Right answers that, by the other half of a merged log, came after the solution was shown.
+    # Right answers that turn out, after a merge, to have come after the solution was shown.
     after_solution: list[UUID] = field(default_factory=list)
 
 

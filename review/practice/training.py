@@ -30,7 +30,7 @@ MARKED_KINDS = [name for name, kind in KINDS.items() if kind.makes_card and not 
 class _Learned:
     model: StoredModel
     predictions: list[Row] = field(default_factory=list)
-    # The learners who had an answer that is older than one that was learned before it.
+    # The learners who have an answer that arrived out of time order.
     outdated: set[int] = field(default_factory=set)
 
 
@@ -79,8 +79,8 @@ def _learn_next_batch(weights: Weights) -> bool:
 def _find_progress(weights: Weights, stopped_at: datetime | None, now: datetime) -> dict[str, Any]:
     """Return where the next batch starts. `stopped_at` is None once the log's end is reached.
 
-    Recent answers are read straight through, and once more later for those that committed late.
-    Going back for those after every batch would make a large upload cost its size squared.
+    Recent answers are read once in order, and once more later to catch those that committed late.
+    Rereading them after every batch would make a large upload take quadratic time.
     """
     if weights.resume_at is not None:
         return {"resume_at": stopped_at}

@@ -90,12 +90,13 @@ def show_for_practice(
 ) -> dict[int, Shown]:
     """Return questions with numbers that the learner hasn't seen today.
 
-    The numbers that Review shows next are spared if there are others, since a sitting or an offline
-    client may hold them already. Without `may_repeat`, a question with none left is left out.
+    Avoid the numbers that Review shows next if there are others, since an open page or an offline
+    client may hold them already. Without `may_repeat`, a question with no unseen numbers is left
+    out.
     """
     cards = learner.cards.filter(question__in=question_ids)
     met = cards.annotate(last=select_last_variant()).values_list("question", "reviews", "last")
-    # Counted as reviewed once, a question with no card yet gets other numbers than its lesson's.
+    # Treat a question with no card as reviewed once, so that its numbers differ from its lesson's.
     turns = {key: Turn(key, 1, None) for key in question_ids} | {row[0]: Turn(*row) for row in met}
     seen = list_seen_today(learner, question_ids)
     in_review = show_unseen(learner.pk, turns.values(), seen)

@@ -36,7 +36,10 @@ class Entry(models.Model):
 
 
 class Update(models.Model):
-    """One extension of a feed. A cursor names one, so it is known only where that happened."""
+    """One batch of changes added to a feed.
+
+    A cursor names one, so a restored database that lacks it can tell.
+    """
 
     learner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
