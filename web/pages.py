@@ -85,7 +85,7 @@ def show_shell(request: HttpRequest, name: str) -> HttpResponse:
 
 @csrf_exempt
 def stop_reminders(request: HttpRequest, code: str) -> HttpResponse:
-    """Only a POST acts, since mail scanners fetch every link. In a browser the page sends it."""
+    """Unsubscribe on POST only, since mail scanners fetch every link. The page posts by itself."""
     posted = request.method == "POST"
     stopped = posted and unsubscribe(code)
     status = HTTPStatus.NOT_FOUND if posted and not stopped else HTTPStatus.OK
