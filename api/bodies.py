@@ -18,7 +18,7 @@ MAX_STAFF_UPLOAD_BYTES = 200 * 2**20
 
 
 class BodyLimit:
-    """Limits what Django doesn't: it reads a chunked body as empty, and stores files of any size."""
+    """Needed because Django reads a chunked body as empty, and stores files of any size."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self._get_response = get_response

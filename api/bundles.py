@@ -72,7 +72,7 @@ class _Span:
 
 
 class _Bundle:
-    """A course's JSON in a temporary file, with each lesson's offsets so that any can be omitted."""
+    """A course's JSON in a temporary file, with each lesson's offsets for leaving it out."""
 
     def __init__(self, outline: Outline, hidden: frozenset[str]) -> None:
         self._file = SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY)  # noqa: SIM115
