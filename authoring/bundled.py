@@ -128,7 +128,7 @@ class _CourseCopy:
         return self._keep_settings(course) | self._keep_files(course) | self._keep_lessons(course)
 
     def record_origins(self) -> None:
-        """Record what came from the library, so that later imports still keep the site's changes."""
+        """Record what came from the library, so that later imports keep the site's changes."""
         course = Course.objects.get(code=self.code)
         Course.objects.filter(pk=course.pk).update(
             bundled_fingerprints=sorted(

@@ -161,7 +161,7 @@ class QuestionSums(BaseModel):
         return band
 
     def _make_room_for(self, wrong_part: WrongPart) -> WrongAnswer:
-        """Forget the rarest wrong answers when the list is full, since their variety has no limit."""
+        """Forget the rarest wrong answers when the list is full, to bound its size."""
         if len(self.wrong_answers) >= _MOST_WRONG_ANSWERS_KEPT:
             commonest = sorted(self.wrong_answers.items(), key=lambda pair: -pair[1].learners)
             self.wrong_answers = dict(commonest[: _MOST_WRONG_ANSWERS_KEPT // 2])

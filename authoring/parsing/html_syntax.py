@@ -32,7 +32,7 @@ def strip_comments(html: str) -> str:
 
 
 def read_html_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Read raw HTML. CommonMark's rule runs to a blank line, and could swallow a solution's fence."""
+    """Read raw HTML. CommonMark's rule runs to a blank line, even past a solution's fence."""
     if re.match(r"<(?!!--|pre|script|style)", text_of(state, line)):
         stop, in_comment = line, False
         while stop < end and (in_comment or not state.isEmpty(stop)):
