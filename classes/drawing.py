@@ -66,7 +66,7 @@ def _foresee_draws(revision: QuestionRevision, digest: str) -> FirstRound:
 
 
 def _make_seed(assigned: AssignedQuestion, drawn_so_far: int) -> str:
-    """Make a seed without the revision, so that an edit of the wording keeps each seat's numbers."""
+    """Make a seed without the revision, so that rewording keeps each seat's numbers."""
     return salted_hmac("homework", f"{assigned.pk} {drawn_so_far}", algorithm="sha256").hexdigest()
 
 
