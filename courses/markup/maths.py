@@ -44,7 +44,7 @@ class Typesetter:
         _check_count(self._macros)
 
     def define(self, tex: str) -> tuple["Typesetter", str]:
-        """Return a typesetter that also has a formula's definitions, and the rest of the formula."""
+        """Return a typesetter with a formula's definitions added, and the rest of the formula."""
         tokens = _read(tex)
         if set(DEFINING_COMMANDS).isdisjoint(tokens):
             return self, tex
