@@ -29,9 +29,7 @@ def list_handlers(also: int | None = None) -> QuerySet[Learner]:
 
 
 def list_possible_fixes(report: Report) -> QuerySet[LessonRevision]:
-    """Return the revisions that could have fixed a report: its lesson's, or its question's
-    lesson's.
-    """
+    """Return the revisions that could have fixed a report, in its lesson or its question's."""
     lesson_id = report.revision.lesson_id
     later = Q(lesson=lesson_id, number__gt=report.revision.number)
     if report.question and report.question.lesson_id != lesson_id:
