@@ -66,7 +66,7 @@ class AnswerAdmin(ReadOnly, admin.ModelAdmin[Answer]):
 
     @admin.display(description="Learner")
     def whose(self, answer: Answer) -> str:
-        """Name the learner without Django's link to the account, which support staff may not open."""
+        """Link to the learner's answers, since support staff may not open the account."""
         address = reverse("admin:quizzes_answer_changelist", query={"q": str(answer.learner)})
         return format_html('{}: <a href="{}">all their answers</a>', answer.learner, address)
 

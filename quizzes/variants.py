@@ -91,7 +91,7 @@ def _carry_changes(variant: Variant, revision: QuestionRevision) -> dict[str, An
 
 @lru_cache(maxsize=200)
 def _load_marking_kind(variant: LoadedVariant) -> Kind:
-    """Cached apart from the variant, since marking a wrong answer makes a kind ten times as large."""
+    """A small cache of its own, since marking a wrong answer makes a kind ten times as large."""
     return variant.load_kind()
 
 

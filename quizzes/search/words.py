@@ -106,7 +106,7 @@ def _respell(word: str) -> str:
 
 
 def to_ascii(word: str) -> str:
-    """Encode a word as letters a to z, so that a prefix of the word gives a prefix of the result."""
+    """Encode a word as letters a to z. A prefix of the word gives a prefix of the result."""
     return "".join(
         letter if "a" <= letter <= "z" else f"x{ord(letter):05x}".translate(_DIGITS_AS_LETTERS)
         for letter in word[:_MOST_LETTERS]
