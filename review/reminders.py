@@ -37,7 +37,7 @@ def queue_reminders() -> None:
 
 
 def unsubscribe(code: str) -> bool:
-    """Switch off the reminders of the learner that a link was made for, if its signature is valid."""
+    """Switch off the reminders of the learner that a link was made for, if the link is valid."""
     try:
         learner_id = signing.Signer(salt=_SALT).unsign(code)
     except signing.BadSignature:
