@@ -3,7 +3,7 @@
 import { announce, button, el, fill, find, guard } from "../core/dom.js";
 import { isBrowserOnly } from "../core/session.js";
 import { drawState, isDone, nameState } from "../core/standings.js";
-import { count, joinTitles, locateLesson } from "../core/words.js";
+import { count, locateLesson } from "../core/words.js";
 import { chooseGoal } from "./aims.js";
 import { describeSize } from "./courses.js";
 import { findNeighbour, LessonGraph } from "./layout.js";
@@ -198,26 +198,27 @@ export class LessonMap {
       el(
         "div",
         { id: "page-map-links" },
-        this.#drawLinks("Builds on ", this.#graph.needs(code)),
-        this.#drawLinks("Leads to ", this.#graph.unlocks(code)),
+        this.#drawLinks("Builds on", this.#graph.needs(code)),
+        this.#drawLinks("Leads to", this.#graph.unlocks(code)),
       ),
     );
     if (hadFocus && aim) aim.focus();
   }
 
   /**
-   * @param {string} opening
+   * @param {string} heading
    * @param {string[]} codes
    */
-  #drawLinks(opening, codes) {
+  #drawLinks(heading, codes) {
     const named = codes.slice(0, MOST_NAMED).map((code) =>
       button(".plain", this.#find(code).title, () => {
         this.#select(code);
         this.#boxes.get(code)?.focus();
       }),
     );
-    const more = codes.length > MOST_NAMED && `; and ${codes.length - MOST_NAMED} more`;
-    return codes.length > 0 && el("p.note", opening, joinTitles(named), more);
+    const more = codes.length > MOST_NAMED && `and ${codes.length - MOST_NAMED} more`;
+    const rows = [...named, more].map((item) => item && el("li", item));
+    return codes.length > 0 && [el("p.label", heading), el("ul.note", rows)];
   }
 
   /** @param {string} code */
