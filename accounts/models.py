@@ -48,7 +48,7 @@ class LearnerManager(BaseUserManager["Learner"]):
         return self.get(email=self.normalize_email(username))
 
     def create_user(self, email: str, password: str | None = None, **fields: Any) -> "Learner":
-        """Whoever can run code on the site vouches for the address, so it is confirmed."""
+        """Create an account with a confirmed address, since only the site's operator can."""
         fields.setdefault("email_state", EmailState.CONFIRMED)
         learner = self.model(email=self.normalize_email(email), **fields)
         learner.set_password(password)
@@ -67,7 +67,8 @@ class LearnerManager(BaseUserManager["Learner"]):
 class Learner(AbstractBaseUser, PermissionsMixin):
     """Anyone with a token or a login, staff included.
 
-    A guest has no e-mail address. Nor has an account that an LMS logs in, which is no guest.
+    A guest has no e-mail address. An account that an LMS logs in has none either, but is not a
+    guest.
     """
 
     email = models.EmailField(unique=True, null=True)  # noqa: DJ001
@@ -154,7 +155,7 @@ class Learner(AbstractBaseUser, PermissionsMixin):
 
 
 class Token(models.Model):
-    """One device's way in. Only a hash is kept, so a copy of the database lets nobody in."""
+    """One device's log-in. Only a hash is kept, so a copy of the database lets nobody in."""
 
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="tokens")
     digest = models.CharField(max_length=64, unique=True)
