@@ -43,7 +43,7 @@ class PlatformAdmin(SentOnceAdmin[Platform]):
     ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Platform | None = None) -> list[str]:
-        # Another issuer would part everyone from their account.
+        # Accounts belong to an issuer, so changing it would cut everyone off from theirs.
         is_in_use = obj and obj.is_active and Identity.objects.filter(issuer=obj.issuer).exists()
         is_fixed = is_in_use or (obj and Column.objects.filter(platform=obj).exists())
         return ["show_our_addresses", "show_keys", *(["issuer"] if is_fixed else [])]
@@ -79,7 +79,7 @@ class PlatformAdmin(SentOnceAdmin[Platform]):
             obj.keyset, obj.keyset_problem = [], ""
             obj.keyset_fetched_at = obj.keyset_tried_at = None
         obj.save()
-        # The change may be what they were waiting for.
+        # Retry the unsent scores now, since this change may have fixed what made them fail.
         select_unsent().filter(column__platform=obj).update(next_try_at=timezone.now())
 
 

@@ -55,7 +55,7 @@ class Choices:
     title: str
     wants_link: bool
     classroom: Classroom | None
-    # Those that the class may be made on, or moved to while it has no assignment.
+    # The courses that the class may be made on, or moved to while it has no assignment.
     courses: list[Course]
     copy: CopyOffer | None
     # Where to go, once nothing is left to choose.

@@ -19,12 +19,12 @@ KEY_LIFETIME = timedelta(days=180)
 OVERLAP = timedelta(days=1)
 
 _MESSAGE_LIFETIME = timedelta(minutes=5)
-# A platform whose clock is a little slow would refuse a message from its future.
+# Backdate each message, since a platform whose clock is slow would refuse one dated in its future.
 _BACKDATING = timedelta(seconds=30)
 
 
 def add_key() -> ToolKey:
-    """Make the next key. The only key signs at once."""
+    """Make the next key. If there is no other, it signs at once."""
     from cryptography.hazmat.primitives import serialization
     from cryptography.hazmat.primitives.asymmetric import rsa
 

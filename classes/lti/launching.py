@@ -102,7 +102,7 @@ def _admit(launch: Launch, message: Message, time_zone: str) -> Learner:
     if not learner.is_active:
         raise _forbid("Your account here is switched off. Slopewise's admin can switch it on.")
     if learner.last_login is None and learner.time_zone != time_zone:
-        # A roster made the account, and could only guess.
+        # The account was made from a roster, which gives no time zone.
         learner.time_zone = time_zone
         learner.save(update_fields=["time_zone"])
     return learner
@@ -121,7 +121,7 @@ def _join_class(launch: Launch, lms_course: LmsCourse, message: Message, learner
 
 
 def _is_new_student(launch: Launch, learner: Learner) -> bool:
-    """A roster may have added them since they were last here."""
+    """Say whether this is a student's first launch since they were added to the class."""
     if launch.lms_course is None or launch.lms_course.classroom is None:
         return False
     member = select_students(launch.lms_course.classroom).filter(learner=learner).first()

@@ -13,7 +13,7 @@ from classes.models import Assignment, Classroom
 
 
 def make_link(lms_course: LmsCourse, assignment: Assignment) -> AssignmentLink:
-    """Its key can't be guessed, so a teacher can't copy a stranger's assignment by typing one."""
+    """Make a link with an unguessable key, so that no teacher can copy a stranger's assignment."""
     return AssignmentLink.objects.get_or_create(
         assignment=assignment, defaults={"lms_course": lms_course, "key": secrets.token_hex(16)}
     )[0]
@@ -25,7 +25,7 @@ def describe_column(link: AssignmentLink) -> dict[str, object]:
 
 
 def find_original(lms_course: LmsCourse, custom: Custom) -> AssignmentLink | None:
-    """Return the link of which this course's is a copy, unless it has its own assignment."""
+    """Return the link that this one was copied from, unless it already has its own assignment."""
     if not custom.assignment or lms_course.links.filter(key=custom.assignment).exists():
         return None
     found = _select_live().filter(key=custom.assignment, lms_course__issuer=lms_course.issuer)

@@ -26,7 +26,8 @@ def note_launch(platform: Platform, message: Message, context: Context) -> LmsCo
     lms_course.title = (context.title or context.label or lms_course.title)[:TITLE_LENGTH]
     lms_course.launched_at = timezone.now()
     roster_url, grades = message.roster.context_memberships_url, message.grades
-    # A request for a deep link may name no services, and one Open edX block fewer than another.
+    # A request for a deep link may name no services, and Open edX blocks differ in which they name.
+    # So keep the known services unless this launch offers some.
     takes_over = platform.pk == lms_course.platform_id or not lms_course.roster_url
     if roster_url or (grades.lineitems and takes_over):
         lms_course.platform, lms_course.roster_url = platform, roster_url

@@ -110,7 +110,7 @@ def read_message(launch: Launch, id_token: str) -> Message:
 
 
 def use_up(launch: Launch) -> None:
-    """Of two requests at once, only one gets past this."""
+    """Mark the launch as used. Of two requests at once, only one succeeds."""
     launch.used_at = timezone.now()
     if not Launch.objects.filter(pk=launch.pk, used_at=None).update(used_at=launch.used_at):
         raise _refuse_replay()
@@ -154,7 +154,7 @@ def _read_claims(launch: Launch, id_token: str) -> dict[str, Any]:
             id_token,
             leeway=_CLOCK_SKEW,
             options={
-                "verify_signature": False,  # The line above has.
+                "verify_signature": False,  # The line above verified it.
                 "verify_exp": True,
                 "verify_iat": True,
                 "verify_nbf": True,

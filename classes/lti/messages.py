@@ -25,7 +25,7 @@ _NO_CONTROLS = r"^[^\x00-\x1f]*$"
 
 
 def _tidy(value: object) -> str:
-    """A name or title is never a reason to turn someone away, whatever it holds."""
+    """Clean a name or title, and never refuse one: it is no reason to turn someone away."""
     text = str(value) if isinstance(value, str | int) else ""
     storable = text.replace("\0", "").encode(errors="ignore").decode()
     return " ".join(storable.split())[:NAME_LENGTH]
@@ -42,7 +42,7 @@ class Part(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def drop_empty(cls, values: Any) -> Any:
-        """For what they leave out, Canvas sends null, and Moodle's PHP an empty list."""
+        """Drop empty values. For a missing one, Canvas sends null, and Moodle an empty list."""
         if not isinstance(values, dict):
             return values
         return {name: value for name, value in values.items() if value not in (None, [])}
@@ -158,7 +158,8 @@ def choose_role(roles: Collection[str]) -> Role | None:
     names = {role.removeprefix(_IN_THE_COURSE).lstrip("#/") for role in roles}
     if names & {"Instructor", "Administrator"}:
         return Role.TEACHER
-    # Before assistants, since Open edX calls a student who moderates a forum one too.
+    # Check for Learner first, since Open edX also calls a student who moderates a forum an
+    # assistant.
     if any(name.partition("#")[0] == "Learner" for name in names):
         return Role.STUDENT
     return Role.TEACHER if "Instructor#TeachingAssistant" in names else None

@@ -1,4 +1,4 @@
-"""What Slopewise knows of the platforms (LMSs) that launch it, and what it owes them."""
+"""What Slopewise stores about the platforms (LMSs) that launch it, and the scores to send them."""
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -141,7 +141,8 @@ class LmsCourse(models.Model):
     context_id = models.CharField(max_length=ID_LENGTH)
     title = models.CharField(max_length=TITLE_LENGTH)
     classroom = models.OneToOneField(Classroom, models.SET_NULL, null=True, related_name="+")
-    # Open edX registers each block apart, so this is the one that last offered the services below.
+    # Open edX registers each block as a platform. This is the one that last offered the services
+    # below.
     platform = models.ForeignKey(Platform, models.PROTECT, related_name="+")
     roster_url = models.CharField(max_length=URL_LENGTH, blank=True)
     columns_url = models.CharField(max_length=URL_LENGTH, blank=True)
@@ -191,7 +192,8 @@ class Launch(models.Model):
 class AssignmentLink(models.Model):
     """Which assignment a link in an LMS course opens.
 
-    Copying an LMS course copies its links, so one key can lead to another assignment in each.
+    Copying an LMS course copies its links, so one key can lead to a different assignment in each
+    copy.
     """
 
     lms_course = models.ForeignKey(LmsCourse, models.CASCADE, related_name="links", db_index=False)

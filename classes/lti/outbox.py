@@ -27,7 +27,7 @@ def note_change(assignment_id: int, member_ids: Collection[int] | None = None, *
 
 @transaction.atomic
 def keep_column(lms_course: LmsCourse, platform: Platform, url: str, assignment_id: int) -> None:
-    """Remember where an assignment's scores go, and send it those that there are already."""
+    """Remember where an assignment's scores go, and queue the scores that it has so far."""
     wanted = {"platform_id": platform.pk, "assignment_id": assignment_id}
     if not Column.objects.filter(lms_course=lms_course, url=url, **wanted).exists():
         Column.objects.update_or_create(lms_course=lms_course, url=url, defaults=wanted)
@@ -57,7 +57,7 @@ def _queue_assignment(assignment_id: int) -> None:
 
 
 def _read_scores(column: Column, changed: list[list[int] | None]) -> dict[int, dict[str, Any]]:
-    """Return them by learner, for those students whom the LMS knows."""
+    """Return the scores by learner, for those students whom the LMS knows."""
     assignment = Assignment.objects.select_related("classroom").get(pk=column.assignment_id)
     known = Identity.objects.filter(issuer=column.lms_course.issuer).values("learner")
     students = select_students(assignment.classroom).filter(learner__in=known)

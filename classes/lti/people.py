@@ -1,4 +1,4 @@
-"""The accounts that an LMS logs in, and their places in its courses' classes."""
+"""The accounts that an LMS logs in, and their memberships of its courses' classes."""
 
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
@@ -13,7 +13,7 @@ from classes.signals import announce_scores
 
 
 def find_account(issuer: str, subject: str, time_zone: str) -> Learner:
-    """Make it if there is none. It has no address, so it can never be staff or anyone else's."""
+    """Find or make the account. It has no address, so it can't be staff or be claimed by mail."""
     identities = Identity.objects.filter(issuer=issuer, subject=subject).select_related("learner")
     if identity := identities.first():
         return identity.learner
@@ -25,12 +25,12 @@ def find_account(issuer: str, subject: str, time_zone: str) -> Learner:
             Identity.objects.create(learner=learner, issuer=issuer, subject=subject)
             return learner
     except IntegrityError:
-        # Two frames on one page of the LMS launch at once.
+        # Another request made it first, as when two frames on one page of the LMS launch at once.
         return identities.get().learner
 
 
 def follow_lms(classroom: Classroom, learner: Learner, person: Message | RosterEntry) -> None:
-    """Give a learner the place in the class that the LMS says they have, which may be none."""
+    """Add, update or remove a learner's membership of the class, to match the LMS."""
     member = classroom.members.filter(learner=learner).first()
     is_in = member is not None and member.removed_at is None
     if person.role is None:
@@ -38,7 +38,7 @@ def follow_lms(classroom: Classroom, learner: Learner, person: Message | RosterE
             take_out(member)
         return
     if classroom.archived_at and member and is_in:
-        # They may still read it, but not as a teacher if they no longer are one.
+        # Members may still read an archived class, but one whose role has changed is removed.
         if member.role != person.role:
             take_out(member)
         return
@@ -53,11 +53,11 @@ def follow_lms(classroom: Classroom, learner: Learner, person: Message | RosterE
     with transaction.atomic():
         added = add_member(classroom, learner, person.role, name, number)
         if member and not (is_in and member.role == person.role):
-            # Their scores weren't followed while they were no student.
+            # Their scores weren't sent while they weren't a student, so send them now.
             for assignment_id in classroom.assignments.values_list("pk", flat=True):
                 announce_scores(assignment_id, [added.pk])
 
 
 def take_out(member: Member) -> None:
-    """Even the last teacher goes, since the next one's launch gives the class a teacher again."""
+    """Remove a member, even the last teacher: the next teacher to launch takes the class over."""
     Member.objects.filter(pk=member.pk).update(removed_at=timezone.now())

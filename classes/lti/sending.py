@@ -24,7 +24,7 @@ _LEAST_STEP = timedelta(seconds=1)
 
 
 def select_unsent() -> QuerySet[OutgoingScore]:
-    """The score of a student who has left waits unseen, and goes if they come back."""
+    """Return the scores to send. Those of a student who has left are held until they come back."""
     return OutgoingScore.objects.filter(
         next_try_at__isnull=False,
         column__assignment__classroom__members__learner=F("learner"),
@@ -52,8 +52,8 @@ def _select_due() -> QuerySet[OutgoingScore]:
 
 def _send(row: OutgoingScore) -> None:
     now, platform = timezone.now(), row.column.platform
-    # The time of sending, not of the change: a platform refuses one that is earlier than its own
-    # last edit, however often it is repeated.
+    # Use the time of sending, not of the change. A platform refuses a score that is dated before
+    # its own last edit, so retries with the old time would never succeed.
     timestamp = max(now, row.last_timestamp + _LEAST_STEP) if row.last_timestamp else now
     stored = OutgoingScore.objects.filter(pk=row.pk)
     untouched = stored.filter(last_timestamp=row.last_timestamp)
@@ -86,7 +86,7 @@ def _put_off(row: OutgoingScore, failure: CallFailed) -> None:
         else:
             others = _select_due().filter(column=row.column_id)
         others.update(next_try_at=next_try_at, failures=F("failures") + 1, **outcome)
-    # It goes after the others next time, in case it is this one score that the platform chokes on.
+    # Try it after the others next time, in case only this score makes the platform fail.
     OutgoingScore.objects.filter(pk=row.pk).update(
         next_try_at=next_try_at + _LEAST_STEP,
         failures=F("failures") + 1,

@@ -14,15 +14,15 @@ from classes.lti.keys import ALGORITHM
 from classes.lti.models import Platform
 from common.refusal import Refusal
 
-# Anyone can send a message that names an unknown key. So a platform is asked this seldom, by one
-# thread of a process at a time, and no other thread waits for it.
+# Anyone can send a message that names an unknown key. So a platform's keys are fetched at most this
+# often, by one thread of a process at a time, and no other thread waits for it.
 REST_BETWEEN_FETCHES = timedelta(seconds=10)
 _FETCH_SECONDS = 5
 _fetching = threading.Lock()
 
 # After this, the keys are fetched again, so that one that was withdrawn stops working.
 _FRESH_FOR = timedelta(hours=1)
-# For as long as this, old keys serve while the platform's can't be fetched.
+# How long the old keys are still used while the platform's can't be fetched.
 _USABLE_FOR = timedelta(days=1)
 
 

@@ -27,14 +27,15 @@ from classes.models import Assignment, Classroom
 from common.refusal import Refusal
 
 SYNC_EVERY = timedelta(days=1)
-# A course that nobody has launched for so long is left alone until someone does.
+# A course with no launch for this long isn't synced until its next launch.
 IN_USE_FOR = timedelta(days=60)
 
 _STALE_AFTER = timedelta(minutes=10)
 _RETRY_AFTER = timedelta(minutes=30)
 # If a process dies during a sync, another may begin after this long.
 _LONGEST_SYNC = timedelta(minutes=10)
-# An LMS's admins launch as teachers, and are on no roster.
+# An LMS's admins launch as teachers but are on no roster. They stay in the class this long after a
+# launch.
 _VISITING_TIME = timedelta(hours=8)
 _SECONDS_PER_TURN = 10
 _MOST_ENTRIES = 10 * MOST_MEMBERS
@@ -116,7 +117,8 @@ def _read_roster(lms_course: LmsCourse, classroom: Classroom) -> None:
     if not lms_course.roster_url:
         return
     began_at = timezone.now()
-    # Nothing changes until every page has arrived, or half a class could be taken for gone.
+    # Change nothing until every page has arrived. Otherwise half a class could be removed as
+    # missing.
     entries = _download_roster(lms_course)
     staying = {subject: entry for subject, entry in entries.items() if entry.role}
     if not staying:
@@ -126,7 +128,7 @@ def _read_roster(lms_course: LmsCourse, classroom: Classroom) -> None:
             issuer=lms_course.issuer, learner__memberships__classroom=classroom
         ).values_list("learner", "subject")
     )
-    # A launch is newer news than a roster that was already on its way.
+    # A launch during the download is more recent than the roster, so it wins.
     just_launched = _list_launchers(lms_course, began_at)
     visitors = _list_launchers(lms_course, began_at - _VISITING_TIME)
     for member in select_members().filter(classroom=classroom, learner__in=subjects):
@@ -164,7 +166,7 @@ def _read_columns(lms_course: LmsCourse, classroom: Classroom) -> None:
     known = Column.objects.filter(lms_course=lms_course)
     for page in read_pages(platform, scope, url, _COLUMNS_TYPE):
         for item in page.read(list[_LineItem], "list of columns"):
-            # What a launch has said of a column stands: its link may have been edited since.
+            # Keep what a launch has said about a column, since its link may have been edited.
             if item.resourceId in links and not known.filter(url=item.id).exists():
                 keep_column(
                     lms_course, platform, item.id, get_assignment(links[item.resourceId]).pk
