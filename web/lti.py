@@ -33,7 +33,7 @@ def show_keys(request: HttpRequest) -> HttpResponse:
 @csrf_exempt
 @require_http_methods(["GET", "POST"])
 def begin_login(request: HttpRequest) -> HttpResponse:
-    """A page and not a redirect, since its script has to keep the verifier."""
+    """Serve a page and not a redirect, since its script has to store the verifier."""
     try:
         count_shared(_LOGINS_BY_ADDRESS, find_client_address(request))
         login = logins.begin_login(_read_values(request))
@@ -46,7 +46,7 @@ def begin_login(request: HttpRequest) -> HttpResponse:
 @csrf_exempt
 @require_http_methods(["GET", "POST"])
 def receive_launch(request: HttpRequest) -> HttpResponse:
-    """This uses nothing up. The script adds the verifier, and has the API finish the launch."""
+    """Serve the page whose script adds the verifier, and has the API finish the launch."""
     data = {name: request.POST.get(name, "") for name in ("state", "id_token")}
     try:
         _check_is_launch(request.POST.dict())
