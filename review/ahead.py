@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from accounts.models import Learner
 from quizzes.variants import Shown, show_for_review
 from review.memory import Memory
-from review.numbers import Turn
-from review.ordering import Waiting, find_excusable
+from review.numbers import Position
+from review.ordering import Waiting, map_covered_cards
 from review.planning import PlannedCard, plan_reviews
 from review.queue import DueCard, describe_cards, load_queue, load_structure, load_waiting
 from review.replay import Preferences
@@ -59,7 +59,7 @@ def list_ahead(learner: Learner, days: int, course: str | None = None, after: in
     left = sorted((card for card in coming if card.question_id > after), key=_get_id)
     page = left[:PAGE_SIZE]
     dates = {_get_id(card): [today] * card.again + planned.get(_get_id(card), []) for card in page}
-    cards = describe_cards(learner, page, find_excusable(coming, structure))
+    cards = describe_cards(learner, page, map_covered_cards(coming, structure))
     first = {card.question.variant.question_id: card for card in cards}
     later = _show_later_reviews(learner, page, first, dates)
     results = [
@@ -98,12 +98,12 @@ def _show_later_reviews(
     # Putting today's miss right isn't a review.
     reviews = {card.question_id: card.reviews - card.again for card in cards}
     for count in range(1, max(map(len, dates.values()), default=0)):
-        turns = [
-            Turn(key, reviews[key] + count, question.variant.number)
+        positions = [
+            Position(key, reviews[key] + count, question.variant.number)
             for key, question in shown.items()
             if count < len(dates[key])
         ]
-        shown = show_for_review(learner.pk, turns)
+        shown = show_for_review(learner.pk, positions)
         for key, question in shown.items():
             later[key].append(LaterReview(dates[key][count], question))
     return later

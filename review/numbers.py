@@ -10,7 +10,7 @@ from quizzes.variants import Met, Shown, show_for_review
 
 
 @dataclass(frozen=True)
-class Turn:
+class Position:
     """Where a learner is in their own order of a question's variants."""
 
     question_id: int
@@ -34,12 +34,12 @@ def list_seen_today(learner: Learner, question_ids: Collection[int]) -> dict[int
 
 
 def show_unseen(
-    learner_id: int, turns: Iterable[Met], seen: Mapping[int, Collection[str]]
+    learner_id: int, positions: Iterable[Met], seen: Mapping[int, Collection[str]]
 ) -> dict[int, Shown]:
     """Return each question's next variant that isn't among `seen`. Leave out one that has none."""
     found: dict[int, Shown] = {}
     passed: set[str] = set()
-    waiting = {turn.question_id: turn for turn in turns}
+    waiting = {position.question_id: position for position in positions}
     while waiting:
         shown, before, waiting = show_for_review(learner_id, waiting.values()), waiting, {}
         for key, question in shown.items():
@@ -47,5 +47,5 @@ def show_unseen(
                 found[key] = question
             elif question.variant.name not in passed:
                 passed.add(question.variant.name)
-                waiting[key] = Turn(key, before[key].reviews or 1, question.variant.number)
+                waiting[key] = Position(key, before[key].reviews or 1, question.variant.number)
     return found

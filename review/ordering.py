@@ -35,8 +35,8 @@ class Structure:
     covers: Mapping[int, Collection[int]]
 
 
-def find_excusable(due: Sequence[Waiting], structure: Structure) -> dict[int, list[int]]:
-    """Map each of these cards that covers others among them to the ids of those others."""
+def map_covered_cards(due: Sequence[Waiting], structure: Structure) -> dict[int, list[int]]:
+    """Return, by each due card's id, the ids of the other due cards that it covers, if any."""
     open_ids = {card.question_id for card in due if card.may_be_covered}
     return {
         card.question_id: sorted(covered)
@@ -80,9 +80,9 @@ def choose(due: Sequence[Waiting], structure: Structure, room: int) -> list[Wait
 
 def _find_tiers(due: Sequence[Waiting], structure: Structure) -> dict[int, int]:
     """Return 0 for a card that covers others, 1 for one that may be covered, and 2 for the rest."""
-    excusable = find_excusable(due, structure)
-    covered = {question_id for others in excusable.values() for question_id in others}
+    covering = map_covered_cards(due, structure)
+    covered = {question_id for others in covering.values() for question_id in others}
     return {
-        card.question_id: int(card.question_id in covered) if card.question_id in excusable else 2
+        card.question_id: int(card.question_id in covered) if card.question_id in covering else 2
         for card in due
     }

@@ -41,12 +41,12 @@ def plan_reviews(
             asked[key].append(day)
             by_id[key] = _recall(by_id[key], day, preferences, is_covered=False)
             for other in by_id.keys() & structure.covers.get(key, ()):
-                if _is_excused(by_id[other], day):
+                if _can_be_covered_on(by_id[other], day):
                     by_id[other] = _recall(by_id[other], day, preferences, is_covered=True)
     return asked
 
 
-def _is_excused(item: PlannedCard, day: date) -> bool:
+def _can_be_covered_on(item: PlannedCard, day: date) -> bool:
     return (
         item.state is not None
         and item.card.may_be_covered

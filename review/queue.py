@@ -19,7 +19,7 @@ from quizzes.variants import Shown, select_last_variant, show_for_review
 from review.covering import load_cover_graph
 from review.models import Card
 from review.numbers import list_seen_today, show_unseen
-from review.ordering import Structure, Waiting, choose, find_excusable
+from review.ordering import Structure, Waiting, choose, map_covered_cards
 from review.placement.checks import list_checks
 from review.scheduling import catch_up
 
@@ -91,7 +91,7 @@ def list_due(learner: Learner, course: str | None = None) -> list[DueCard]:
     queue = load_queue(learner, to_show=True).narrow_to(course)
     structure = load_structure() if queue.due else Structure({}, {})
     cards = choose(queue.due, structure, queue.room) + queue.missed
-    return describe_cards(learner, cards, find_excusable(queue.due, structure))
+    return describe_cards(learner, cards, map_covered_cards(queue.due, structure))
 
 
 def describe_cards(

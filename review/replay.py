@@ -126,19 +126,19 @@ def _replay_memory(
     After each review, the first cover that finds the card nearly due counts as Good, and no later
     one does. On a date that has both, the card's own review is the better evidence.
     """
-    state = excuse = None
+    state = used = None
     ends = [*(answer.study_date for answer, _ in reviews[1:]), date.max]
     for count, ((answer, rating), end) in enumerate(zip(reviews, ends, strict=True), start=1):
-        state, excuse = memory.review(state, rating, answer.study_date, preferences.retention), None
+        state, used = memory.review(state, rating, answer.study_date, preferences.retention), None
         first, last = (bisect_left(covers, (day,)) for day in (answer.study_date, end))
         if between := covers[first:last]:
             due = find_due_date(state, preferences, seed, count, is_covered=False)
             timely = [cover for cover in between if is_nearly_due(state, due, cover.study_date)]
             if timely:
-                excuse = timely[0]
-                state = memory.review(state, Rating.GOOD, excuse.study_date, preferences.retention)
+                used = timely[0]
+                state = memory.review(state, Rating.GOOD, used.study_date, preferences.retention)
     assert state is not None
-    return state, excuse
+    return state, used
 
 
 def _is_later(answer: PastAnswer, other: PastAnswer) -> bool:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.models import Learner
 from quizzes.variants import Shown, select_last_variant, show_for_review
-from review.numbers import Turn, list_seen_today, show_unseen
+from review.numbers import Position, list_seen_today, show_unseen
 from review.practice.learner_model import Encounter
 from review.practice.models import Weights
 from review.practice.store import StoredModel
@@ -97,9 +97,10 @@ def show_for_practice(
     cards = learner.cards.filter(question__in=question_ids)
     met = cards.annotate(last=select_last_variant()).values_list("question", "reviews", "last")
     # Treat a question with no card as reviewed once, so that its numbers differ from its lesson's.
-    turns = {key: Turn(key, 1, None) for key in question_ids} | {row[0]: Turn(*row) for row in met}
+    positions = {key: Position(key, 1, None) for key in question_ids}
+    positions |= {row[0]: Position(*row) for row in met}
     seen = list_seen_today(learner, question_ids)
-    in_review = show_unseen(learner.pk, turns.values(), seen)
+    in_review = show_unseen(learner.pk, positions.values(), seen)
     spared = {key: {*seen.get(key, ()), item.variant.name} for key, item in in_review.items()}
-    fresh = in_review | show_unseen(learner.pk, (turns[key] for key in spared), spared)
-    return show_for_review(learner.pk, turns.values()) | fresh if may_repeat else fresh
+    fresh = in_review | show_unseen(learner.pk, (positions[key] for key in spared), spared)
+    return show_for_review(learner.pk, positions.values()) | fresh if may_repeat else fresh
