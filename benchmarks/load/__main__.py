@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.load import crowd, latency
 from benchmarks.load.rig import Rig, Walk
 from benchmarks.load.site.pupils import PUPILS
-from benchmarks.load.throughput import BASELINE, BATCH, SINGLE, Load
+from benchmarks.load.throughput import BASELINE, BATCH, MINIMAL_BATCH, SINGLE, Load
 from tests.support.servers import OwnPostgres, OwnRedis
 
 _DATABASES = ["sqlite", "postgresql"]
@@ -91,7 +91,8 @@ def _measure_rates(build: BuildRigs, options: argparse.Namespace) -> None:
     _say(f"  Rates, with {load.count_due():.0f} cards due on average: median (range) of the rounds")
     rates = load.measure(options.rounds)
     for name, own in rates.items():
-        against, unit = (SINGLE, "single") if name == BATCH else (BASELINE, "baseline")
+        is_batch = name in (BATCH, MINIMAL_BATCH)
+        against, unit = (SINGLE, "single") if is_batch else (BASELINE, "baseline")
         ratios = [ours / theirs for ours, theirs in zip(own, rates[against], strict=True)]
         _say(
             f"    {name:40}{statistics.median(own):8,.0f} a second {statistics.median(ratios):6.2f}"

@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 
-def write_request(path: str, login: str, body: object = None) -> bytes:
-    """`login` is a whole header."""
+def write_request(path: str, headers: str, body: object = None) -> bytes:
     content = b"" if body is None else json.dumps(body).encode()
     head = (
-        f"{'GET' if body is None else 'POST'} {path} HTTP/1.1\r\nHost: localhost\r\n{login}\r\n"
+        f"{'GET' if body is None else 'POST'} {path} HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n"
         f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n"
     )
     return head.encode() + content

@@ -10,7 +10,8 @@ from benchmarks.load.answers import Answers, PartsAnswers
 from benchmarks.load.client import play, write_request
 from benchmarks.load.rig import LEARNERS, Rig
 
-BASELINE, SINGLE, BATCH = "Baseline", "Answers marked, stored and scheduled", "Batch upload"
+BASELINE, SINGLE = "Baseline", "Answers marked, stored and scheduled"
+BATCH, MINIMAL_BATCH = "Batch upload", "Batch upload with no solutions"
 # The same questions on so many days make one upload.
 _DAYS_OFFLINE = 3
 
@@ -29,7 +30,8 @@ class Load:
             "Home call": lambda: self._read("progress/"),
             SINGLE: lambda: self._answer(self._answers),
             "Answers to `parts` questions": lambda: self._answer(self._parts),
-            BATCH: self._upload,
+            BATCH: lambda: self._upload("representation"),
+            MINIMAL_BATCH: lambda: self._upload("minimal"),
         }
         longest = self._find_longest_lesson()
         rates = defaultdict(list)
@@ -58,7 +60,7 @@ class Load:
         scripts = [self._script_answers("/api/v1/answers/", login, answers) for login in logins]
         return self._store(logins, scripts)
 
-    def _upload(self) -> float:
+    def _upload(self, reply: str) -> float:
         logins = self._rig.add_guests()
         days = [datetime.now(UTC) - timedelta(days=1 + ago) for ago in range(_DAYS_OFFLINE)]
         scripts = []
@@ -68,7 +70,8 @@ class Load:
                 for day in days
                 for place in range(self._each)
             ]
-            scripts.append([write_request("/api/v1/answers/batch/", login, {"answers": answers})])
+            headers = f"{login}\r\nPrefer: return={reply}"
+            scripts.append([write_request("/api/v1/answers/batch/", headers, {"answers": answers})])
         return self._store(logins, scripts)
 
     def _store(self, logins: Sequence[str], scripts: Sequence[Sequence[bytes]]) -> float:
