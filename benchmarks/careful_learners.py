@@ -54,7 +54,7 @@ DATA: dict[str, Callable[[random.Random], Points]] = {
     "Small integers with no trend": _draw_no_trend,
     "Decimals": _draw_decimals,
     "Heights and weights": _draw_heights,
-    # The rules weren't developed on these.
+    # These data sets weren't used in developing the grader's rules.
     "Areas and prices": _draw_prices,
     "Readings below 1": _draw_readings,
 }
@@ -102,7 +102,7 @@ class Learner:
         return replace(learner, eagerness=1, takes_shortcut=True)
 
     def write(self, value: Decimal) -> Decimal:
-        """Shorten a value, though never to nothing."""
+        """Round a value, but never to zero."""
         if self.figures:
             return Context(prec=self.digits, rounding=self.mode).plus(value)
         short = value.quantize(Decimal(10) ** -self.digits, self.mode)

@@ -65,7 +65,7 @@ def _solve(points: Points, draw: Callable[[], Learner]) -> dict[str, str]:
 
 
 def _is_reached(points: Points, slope: Decimal, learners: int) -> bool:
-    """Say whether any of so many learners who keep four figures gives just this slope."""
+    """Say whether any of the simulated learners who keep four figures gets exactly this slope."""
     draw = partial(Learner, random.Random(0), 4, True, ROUND_HALF_UP, 0.5)
     return any(Decimal(_solve(points, draw)["slope"]) == slope for _ in range(learners))
 

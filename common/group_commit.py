@@ -41,7 +41,8 @@ def write_together(statements: Statements) -> None:
             for write in group:
                 write.is_taken = True
             if len(group) > 1:
-                # If one write fails, each thread retries its own alone, so only that one raises.
+                # If one write fails, each thread retries its own alone, so only the one at fault
+                # raises.
                 with suppress(IntegrityError):
                     _run(group)
         if not own.is_committed:

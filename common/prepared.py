@@ -77,7 +77,7 @@ def _compile(rows: QuerySet[Any, Any]) -> Callable[..., list[Any]]:
 
 
 def open_cursor() -> Any:
-    """Return a cursor whose statements the database, too, has to plan only once."""
+    """Return a cursor whose statements the database also plans only once."""
     connection = connections[DEFAULT_DB_ALIAS]
     cursor = connection.cursor()
     # Django's cursor writes the values into the SQL, so PostgreSQL can't reuse a plan. But Django's

@@ -65,7 +65,7 @@ def build_histories(
 
 
 def load_past_answers(answer_ids: Collection[UUID]) -> dict[UUID, PastAnswer]:
-    """Return some answers as their histories have them, without reading the rest of those."""
+    """Return some answers as their histories have them, without reading the whole histories."""
     answers = Answer.objects.filter(pk__in=answer_ids).order_by("marks")
     rows = list(answers.values_list(*ANSWER_COLUMNS, named=True))
     # With a filter on the kind, SQLite would use that index and read all of a learner's hints.

@@ -71,7 +71,7 @@ class Edit(models.Model):
 
     @property
     def carries_answers_over(self) -> bool:
-        """Whether answers from before it are answers to the question after it."""
+        """Whether answers given before this edit still count as answers to the edited question."""
         return self.same_data and (self.same_prompt if self.declared is None else self.declared)
 
 
@@ -145,7 +145,8 @@ class Answer(models.Model):
 
     class Meta:
         indexes = [
-            # In full, so that finding a study date's first answer to a question needs no scan.
+            # This index has all these columns so that finding a study date's first answer needs no
+            # scan.
             models.Index(
                 fields=["learner", "question", "study_date", "answered_at", "id"],
                 name="answers_of_a_card",

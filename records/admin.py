@@ -1,4 +1,4 @@
-"""The admin's pages for learners and invitations. `accounts` is too low to use staff forms."""
+"""The admin's pages for learners and invitations. They need staff forms, so not in `accounts`."""
 
 from contextlib import nullcontext, suppress
 from http import HTTPStatus
@@ -102,7 +102,7 @@ class LearnerAdmin(SentOnceAdmin[Learner], UserAdmin):  # type: ignore[type-arg]
         return response
 
     def has_delete_permission(self, request: HttpRequest, obj: Learner | None = None) -> bool:
-        # It would take their answers along. Staff switch "is active" off instead.
+        # Deleting a learner would delete their answers too. Staff switch "is active" off instead.
         return False
 
 

@@ -14,7 +14,7 @@ from review.practice.models import OutdatedEstimates
 
 # These are deleted with the guest. Every other row that points at the guest is moved.
 NOT_MOVED = {
-    # Ways into the guest must not become ways into the account.
+    # The guest's tokens and the like must not give access to the account.
     "accounts.Token.learner",
     "accounts.KnownAddress.learner",
     "accounts.Learner_groups.learner",

@@ -69,7 +69,7 @@ def _prepare_listener() -> int | None:
 
 
 def _close_surplus(numbers: list[int], port: int, most: int) -> None:
-    """Take each place from the address that then holds the most."""
+    """Close surplus connections, each from the address that has the most at that point."""
     by_address: dict[str, list[tuple[int, object]]] = defaultdict(list)
     count = 0
     for number in numbers:
@@ -79,7 +79,7 @@ def _close_surplus(numbers: list[int], port: int, most: int) -> None:
                 # A proxy's connections are everyone's, and sharing them out is its own job.
                 if not is_our_proxy(peer[0]):
                     by_address[name_network(peer[0])].append((number, peer))
-    # Low numbers go first, since a newcomer to a full server gets a high one.
+    # Close low file numbers first, since a newcomer to a full server gets a high one.
     ranked = sorted(
         (place, number, peer)
         for held in by_address.values()

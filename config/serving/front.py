@@ -30,8 +30,9 @@ Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
-# Each lane's threads, and how many of them one visitor may hold. More would only queue for the
-# interpreter. A class that logs in is one visitor, and a hash is short, so it may hold both.
+# Each lane's threads, and how many of them one visitor may hold. More threads would only queue for
+# the GIL. A class that logs in counts as one visitor, and a hash is short, so it may hold both
+# password threads.
 THREADS = {Lane.READS: (3, 2), Lane.WRITES: (4, 3), Lane.COSTLY: (2, 1), Lane.PASSWORDS: (2, 2)}
 
 MOST_SILENT_SECONDS = 20
@@ -60,7 +61,7 @@ class Front:
             detail = "The body stopped arriving. It is safe to send the request again."
             reply = to_reply(respond_with_problem(HTTPStatus.REQUEST_TIMEOUT, "timeout", detail))
         except Exception:
-            # Django answers for its views, so this is a lack of room or a stream that broke.
+            # Django handles its views' errors, so this is a lack of disk space or a broken stream.
             logger.exception("A request or its reply couldn't be held.")
             reply = to_reply(respond_unavailable("The server can't finish this just now."))
         is_crowded = self._replies_in_transit >= _MOST_REPLIES_IN_LARGE_PIECES
@@ -153,7 +154,8 @@ def _build_environ(scope: Message) -> Environ:
         "wsgi.url_scheme": scope["scheme"],
     }
     for name, raw_value in scope["headers"]:
-        # Or X_Forwarded_For could pass for the X-Forwarded-For that a proxy sets.
+        # Drop these. Otherwise X_Forwarded_For could pass for the X-Forwarded-For that a proxy
+        # sets.
         if b"_" in name:
             continue
         key, value = name.decode("latin-1").upper().replace("-", "_"), raw_value.decode("latin-1")

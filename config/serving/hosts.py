@@ -32,7 +32,8 @@ def find_hosts(host: str, address: str) -> Hosts:
     shown = [_write_host(item) for item in own or [loopback]]
     name = socket.gethostname().lower().removesuffix(".local")
     # A container doesn't know its host's address, and a laptop's may change during the lesson.
-    # Checking Host guards against another site's name being pointed here, which no number can be.
+    # Allowing every IP address is safe: the Host check guards against DNS rebinding, which needs a
+    # name.
     return Hosts(shown, [*shown, name, f"{name}.local", *_EVERY_IPV4_ADDRESS])
 
 

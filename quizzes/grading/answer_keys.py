@@ -41,7 +41,7 @@ def name_foreseen(mistakes: Iterable[tuple[str, str, Foreseen]]) -> list[NamedMi
 def compare_numbers(key: str, expected: object) -> bool | None:
     """Say whether expected numbers are the key's, or return None if either side is words.
 
-    What a learner is forgiven is still a difference here.
+    The tolerances that learners get don't apply here.
     """
     is_matrix = key.startswith("[[")
     if is_matrix and not isinstance(expected, list):

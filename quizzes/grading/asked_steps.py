@@ -17,7 +17,7 @@ from quizzes.grading.steps.settings import StepSettings, WithSteps
 
 
 class AskedSteps:
-    """One variant's. An answer such as s / sqrt(n) becomes one more step, after the author's."""
+    """One variant's asked steps. An answer such as s / sqrt(n) is added as one more step."""
 
     def __init__(
         self,

@@ -22,9 +22,9 @@ def can_carry_numbers(old: Kind, old_prompt: str, new: Kind) -> bool:
 def carry_numbers(
     old: Kind, old_prompt: str, drawn: Mapping[str, Any], new: Kind
 ) -> dict[str, Any]:
-    """Return the new revision's `drawn` for one of the old revision's.
+    """Return the new revision's `drawn` that corresponds to a draw of the old revision.
 
-    A constant that the question didn't show is part of the key, so its correction counts.
+    A constant that the question didn't show is part of the key, so its corrected value is used.
     """
     seen = list_seen(old, old_prompt)
     return {

@@ -94,7 +94,7 @@ def _list_powers(unit: Unit) -> tuple[Counter[tuple[str, Fraction, int]], int]:
 
 
 def _refuse_near_miss(unit: Unit, target: Unit) -> None:
-    """Some units are of another kind only because of what they name or leave unsaid."""
+    """Raise Ambiguous if two units differ only in a counted thing or an angle that one names."""
     given, wanted = _find_kind(unit), _find_kind(target)
     if _drop(given, COUNTED) == _drop(wanted, COUNTED):
         raise Ambiguous("Name what is counted, in the question's own words.")
@@ -104,7 +104,7 @@ def _refuse_near_miss(unit: Unit, target: Unit) -> None:
 
 
 def _is_convertible(unit: Unit, target: Unit) -> bool:
-    """What a rate counts may go unsaid on either side: 72/min is 72 beats/min."""
+    """Say whether the units convert. Either may omit what a rate counts: 72/min is 72 beats/min."""
     given, wanted = _find_kind(unit), _find_kind(target)
     if given == wanted:
         return True
@@ -182,7 +182,7 @@ def _look_up(name: str) -> _Definition:
 
 @cache
 def _load_pint() -> Any:
-    """It takes 15 MB and half a second, which a process that never converts is spared."""
+    """Load pint on first use, since it takes 15 MB and half a second."""
     import pint
 
     return pint.UnitRegistry(non_int_type=Fraction)

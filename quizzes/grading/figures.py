@@ -56,7 +56,7 @@ def write_plain(value: Fraction) -> str:
 
 
 def write_typeable(value: Fraction) -> str:
-    """Return the exact value or, if nobody would type that, what a computer would print."""
+    """Return the exact value or, if that is too long to type, what a computer would print."""
     return _write_within(value, LONGEST_TYPED) or write_rounded(value, _FIGURES_OF_A_FLOAT)
 
 

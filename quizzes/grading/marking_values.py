@@ -260,7 +260,7 @@ def _convert(entries: Sequence[Entry], key: Value, precision: Precision, unit: s
 
 
 def _choose_nearest(options: Sequence[Reading], key: Target, precision: Precision) -> Reading:
-    """A year of 365 days is as good as one of 365¼. A miss keeps the standard conversion."""
+    """Pick the conversion that fits, such as a year of 365 days, or else the standard one."""
     if len(options) == 1:
         return options[0]
     return min(options, key=lambda reading: list(Fit).index(precision.compare(reading, key)))

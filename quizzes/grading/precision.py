@@ -48,7 +48,7 @@ class Target:
 class Precision(Settings):
     """The settings shared by every kind that asks for numbers."""
 
-    # Left out, it is FEWEST_FIGURES, but a whole number has to be right down to its units.
+    # If unset, FEWEST_FIGURES applies, but a whole number has to be right down to its units.
     figures: Annotated[_Figures | None, KEY] = None
     tolerance: Annotated[str | None, KEY] = None
 
@@ -187,7 +187,7 @@ def _count_final_zeros(reading: Reading) -> int:
 
 
 def _is_within_place(reading: Reading, value: Fraction, place: int) -> bool:
-    """Most values that a reading is held against are far off. Integers settle that quickly."""
+    """A quick test in integers, since most values that a reading is compared with are far off."""
     (typed, typed_bottom), (top, bottom) = (
         reading.value.as_integer_ratio(),
         value.as_integer_ratio(),

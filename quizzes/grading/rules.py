@@ -55,7 +55,7 @@ def judge(part: str, reading: Reading, expected: Expected, precision: Precision)
 
     Either way it joins the learner's own work, so that later parts can follow from it.
     """
-    # An answer that is sent back is on its way to being right.
+    # If the answer is sent back, later parts treat it as right, since it will be retyped.
     right, unrounded = True, [expected.key.value]
     try:
         mark, unrounded = _apply_rules(part, reading, expected, precision)
@@ -184,7 +184,8 @@ def _measure_hidden_figures(
 ) -> Fraction | None:
     """Allow for a wrong earlier part that was rounded in its box, but used in full.
 
-    Return the width of the narrowest range that leaves and that holds the reading, if one does.
+    The figures that the rounding hid give a range of possible values for this part. Return the
+    width of the narrowest such range that holds the reading, if one does.
     """
     if expected.work is None or _count_figures(reading) == 1:
         return None
@@ -200,7 +201,7 @@ def _measure_hidden_figures(
 
 
 def _count_figures(reading: Reading) -> int:
-    """Count those of a decimal. Anything else has none."""
+    """Count a decimal's figures. Any other form has none."""
     return 0 if reading.written is None else len(reading.written.as_tuple().digits)
 
 
@@ -221,7 +222,8 @@ def _is_rounded_working(reading: Reading, expected: Expected) -> bool:
         gap = abs(typed.value - value)
         if gap <= abs(value) / 200:
             return True
-        # The decimals may well be exact, so a difference of close ones doesn't excuse everything.
+        # The decimals may well be exact. A difference of close ones has wide bounds, so also
+        # require the reading to be near the value.
         if bounds and bounds[0] <= value <= bounds[1] and gap <= abs(value) / 20:
             return True
     return False

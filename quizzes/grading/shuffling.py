@@ -31,10 +31,10 @@ class Distractor(Settings):
 
 
 def make_option(html: str) -> Option:
-    """Return an option whose key follows from nothing but what the learner sees.
+    """Return an option whose `key` is derived only from the text that the learner sees.
 
-    An author's keys, or hashes of them, would give a, b, c away. And this key stays the same when
-    the answer is corrected, so old responses can be marked again.
+    An author's own names, such as a, b, c, would give the order away, even if hashed. This `key`
+    also stays the same when the answer is corrected, so old responses can be marked again.
     """
     return Option(digest_of(restore_tex(html))[:12], html)
 
@@ -46,8 +46,8 @@ def shuffle_options(
 ) -> list[Option]:
     """Return the options in an order that doesn't depend on the order that they came in.
 
-    It avoids the orders that `is_answer` picks out. Where those are half of all orders, pick out
-    none: a learner would only have to reverse what they see.
+    It avoids the orders for which `is_answer` is true. If half of all orders are right, `is_answer`
+    should always be false: otherwise a learner would only have to reverse what they see.
     """
     shuffled = sorted(options, key=lambda option: option.key)
     generator = random.Random(seed)

@@ -32,7 +32,7 @@ def list_checks(learner: Learner, today: date, days: int = 0) -> list[Check]:
     work = load_work([learner.pk], outline)[learner.pk]
     visible = {entry.id for entry in outline.entries}
     credit = {key: own.credit for key, own in work.items() if own.credit and key in visible}
-    # With the lessons that are reopened, or each miss would make room for another check.
+    # Count reopened lessons too. Otherwise each miss would make room for another check that day.
     credited = set(credit).union(*(lesson_ids for (lesson_ids,) in placements))
     cards = learner.cards.values_list("question__lesson")
     in_review, begun_today = set(), 0

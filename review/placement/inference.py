@@ -17,12 +17,13 @@ _LEAST_GUESS, _MOST_GUESS = 0.03, 0.8
 _SLIP, _MODESTY = 0.12, 0.03
 # The share of those who don't know a lesson who say so, and don't try its question.
 _FRANKNESS = 0.5
-# A sure lesson is credited. A likely one is too, while the credit as a whole stays this sound.
+# A lesson is credited if it is sure, or if it is likely and the expected share of wrong credit
+# stays under the limit.
 _SURE, _LIKELY, _MOST_WRONG_SHARE = 0.9, 0.7, 0.035
 # No question is worth asking that is expected to remove less uncertainty than this. It is measured
 # as the sum of the lessons' variances, so a lesson at even odds holds 0.25.
 _LEAST_GAIN = 0.025
-# With fewer routes than this in play, their accidents would pass for knowledge.
+# With fewer routes than this left, their chance features would be mistaken for evidence.
 _FEWEST_ROUTES_IN_PLAY = 30
 _STATES_COMPARED, _LESSONS_COMPARED, _LESSONS_SUMMED = 300, 120, 400
 

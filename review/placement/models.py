@@ -10,7 +10,7 @@ from quizzes.models import Variant
 class Scope(models.Model):
     """A course's lessons and all that they need, as they stood when a placement began.
 
-    Credit is worked out on this, so a later edit of the course neither adds to it nor takes any.
+    Credit is worked out on this, so a later edit of the course neither adds credit nor removes any.
     """
 
     digest = models.CharField(max_length=64, primary_key=True)
@@ -21,7 +21,7 @@ class Scope(models.Model):
 
 
 class Placement(models.Model):
-    """One go at finding a learner's level in a course. Each reply is an event in the log."""
+    """One attempt to find a learner's level in a course. Each reply is an event in the log."""
 
     learner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="placements")
     course = models.ForeignKey(Course, models.PROTECT, related_name="+")

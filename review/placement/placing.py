@@ -49,7 +49,7 @@ def start_placement(learner: Learner, code: str) -> tuple[PlacementState, bool]:
         if latest is None or is_new:
             latest = learner.placements.create(course=course, scope_id=scope)
         elif not latest.answered and (latest.finished or latest.scope_id != scope):
-            # Nothing rests on it yet, so it can follow the course as it is now.
+            # It has no replies yet, so update it to the course as it is now.
             latest.scope_id, latest.asking, latest.finished = scope, None, False
             latest.save(update_fields=["scope", "asking", "finished"])
     return describe_placement(learner, latest.pk), is_new
@@ -157,7 +157,7 @@ def _find_placement(learner: Learner, placement_id: int) -> Placement:
 
 
 def _lock(learner: Learner) -> None:
-    """Before any other row, as a merge does: opposite orders could deadlock."""
+    """Lock the learner before any other row, as a merge does: opposite orders could deadlock."""
     if not lock_learners([learner.pk]):
         raise Refusal(
             "not_authenticated",

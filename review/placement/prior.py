@@ -71,8 +71,11 @@ def _spread_along_branches(graph: Graph, noise: Scores) -> Scores:
 
 
 def _put_after_prerequisites(graph: Graph, scores: Scores) -> None:
-    """On half of the routes a lesson waits for its prerequisites. On the rest it hastens them."""
-    # The least gap after a prerequisite, or whole chains would be learned at one level.
+    """Put each lesson after its prerequisites: on half of the routes by delaying it, on the rest by
+    moving them earlier.
+    """
+    # Leave a small gap after each prerequisite. Otherwise whole chains would be learned at one
+    # level.
     depths = np.array([graph.depths[lesson] for lesson in range(len(graph))], np.float32)
     gaps = (0.4 * depths / (depths.max() + 1))[:, None]
     scores -= gaps

@@ -15,7 +15,7 @@ LessonKey = tuple[int, int]
 
 
 def find_missed(placed_at: Mapping[LessonKey, datetime]) -> set[LessonKey]:
-    """Call `catch_up` first, or recent answers are missed."""
+    """Call `catch_up` first. Otherwise recent answers are overlooked."""
     cards = Card.objects.filter(
         learner__in={learner for learner, _ in placed_at},
         question__lesson__in={lesson for _, lesson in placed_at},

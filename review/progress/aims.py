@@ -38,7 +38,7 @@ def load_aims(learner: Learner) -> Aims:
 
 @transaction.atomic
 def choose_courses(learner: Learner, codes: Collection[str]) -> None:
-    """Replace the chosen courses, as far as the learner can see them."""
+    """Replace the chosen courses. Choices that the learner can't see just now are kept."""
     courses = [find_public_course(code, learner, field="courses") for code in set(codes)]
     if lock_learners([learner.pk]):
         chosen = learner.aims.filter(course__isnull=False)

@@ -33,10 +33,10 @@ class Outline:
 
 @dataclass(frozen=True)
 class Credit:
-    """A placement's word that a lesson is known."""
+    """A placement's finding that a lesson is known."""
 
     result: Result
-    # Among that placement's lessons, from the least sure.
+    # Its position among that placement's lessons, from the least sure.
     rank: int
 
 

@@ -116,9 +116,9 @@ def _select_last_answer(
 def _choose_next(
     standings: Sequence[Standing], wanted: list[Standing], resume: Resume | None
 ) -> str | None:
-    """Carry on with the unfinished lesson, or else in the course that was last worked on.
+    """Continue the unfinished lesson, or else the course that was last worked on.
 
-    If the lesson that this comes to is locked, the first one that it still needs is next.
+    If the lesson found is locked, return the first prerequisite that it still needs.
     """
     if not wanted:
         return None

@@ -202,7 +202,8 @@ class Key:
                 tally.agreements.append(trial.sample)
 
     def _is_gap(self, failure: Undefined) -> bool:
-        """Whole numbers land on the single points that other samples miss: n(n-1)! at n = 0."""
+        """Say whether a failure is a gap, not one pole at a whole number, as n(n-1)! has at n = 0.
+        """
         spans = self._space.spans
         at_whole = any(name in spans and spans[name].whole for name in failure.names)
         return not (isinstance(failure, Pole) and at_whole)

@@ -1,7 +1,7 @@
-"""Says what is still to do to a formula that has the right values, but has to have a form too.
+"""Says what is left to do to a formula that has the right values, but not the required form.
 
-Each check names a definite fault, and a fault that the key itself has is no fault. So a form that
-differs from the key's only by taste is never refused.
+Each check names a definite fault, and a fault that the key also has is ignored. So a form that
+differs from the key's only in style is never refused.
 """
 
 import math
@@ -48,7 +48,7 @@ def find_unfinished(form: Form, typed: Expression, key: Expression) -> str | Non
 
 
 def check_key(form: Form, key: Expression) -> None:
-    """Raise ValueError if the key, which learners are shown, plainly hasn't the form."""
+    """Raise ValueError if the key, which learners are shown, plainly lacks the required form."""
     polynomials, advice = Polynomials([key]), None
     if form is Form.EXPANDED and (bracket := next(_list_brackets(key, key), None)):
         advice = f"Multiply out {write_expression(bracket)}."
@@ -166,7 +166,7 @@ def _list_bases(product: Expression) -> list[Expression]:
 
 
 def _is_one_sum(formula: Expression) -> bool:
-    """Multiplying by 1, or raising to the power 1, makes no product of it."""
+    """Say whether it is a single sum, ignoring any factor of 1 or power of 1."""
     factors = [item for item in list_factors(formula) if take_number(item[0]) != 1]
     if len(factors) != 1 or factors[0][1]:
         return False

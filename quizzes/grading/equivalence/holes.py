@@ -33,7 +33,8 @@ class Hole:
 class _Division:
     top: Expression
     bottom: Expression
-    # There a division by zero does no harm unless it is 0/0: 1/(1 + 1/x) goes to 0 as x does.
+    # Inside a divisor, a division by zero is harmless unless it is 0/0: 1/(1 + 1/x) goes to 0 as x
+    # does.
     is_in_divisor: bool
 
 

@@ -26,7 +26,7 @@ _GRID = sorted(sign * size for size in _SIZES for sign in (-1, 1))
 _HALVINGS = 44
 _MOST_ZEROS = 3
 _COST_OF_STEP = 4
-# Within another function, a wave's peak may be all of it that crosses an edge.
+# Inside another function, a sine may enter that function's domain only near its peaks.
 _PEAKS = {"sin": (-math.pi / 2, math.pi / 2), "cos": (0, math.pi)}
 
 Curve = Callable[[fmpq], Outcome]
@@ -147,7 +147,7 @@ def _search_for_zeros(curve: Curve) -> Iterator[Real]:
 
 
 def _find_middle(low: fmpq, high: fmpq) -> fmpq:
-    """Between very different sizes, halve the number of digits and not the distance."""
+    """Return a midpoint. Between very different sizes, it is halfway in the number of digits."""
     if low * high > 0:
         small, large = sorted((low, high), key=abs)
         if (bits := (large / small).floor().bit_length()) > 4:

@@ -1,6 +1,6 @@
 """Turns formulas into exact fractions of polynomials, so that their factors can be found.
 
-Whatever is no polynomial, such as sin(x) or x^n, counts as a variable of its own.
+A part that isn't a polynomial, such as sin(x) or x^n, counts as a variable of its own.
 """
 
 from collections.abc import Iterable, Iterator
@@ -24,7 +24,7 @@ class TooComplex(Exception):
 
 @dataclass(frozen=True)
 class Ratio:
-    """Nothing is cancelled between the two."""
+    """A numerator and a denominator, with no common factors cancelled."""
 
     top: fmpq_mpoly
     bottom: fmpq_mpoly

@@ -125,7 +125,8 @@ class Sampler:
     def _move(self, parts: Sequence[InnerPart], start: Sample, name: str) -> Sample:
         span = self._space.spans[name]
         landmarks = self._list_landmarks(parts, start, name)
-        # Of the samples that the key gets furthest with, one beside a landmark stays on any peak.
+        # Prefer the samples on which the key's evaluation gets furthest, and then one beside a
+        # landmark, which stays on a narrow peak.
         ranked = []
         for low, high, beside in _list_stretches(landmarks, span):
 
@@ -158,7 +159,7 @@ class Sampler:
 
 
 def _rank(trial: Trial) -> float:
-    """Return how far the key's working got."""
+    """Return how many operations of the key succeeded on this sample."""
     return trial.outcome.step if isinstance(trial.outcome, NoValue) else float("inf")
 
 

@@ -23,7 +23,7 @@ from quizzes.grading.typed.evaluation import evaluate
 from quizzes.grading.typed.expressions import Expression, Name, Operation, walk, write_expression
 from quizzes.grading.typed.functions import FUNCTIONS
 
-# These are powers by another name, or as short as a bracket.
+# Not counted as functions: these are powers by another name, or as short as a bracket.
 _NOT_COUNTED = ("sqrt", "cbrt", "exp", "abs")
 # Nobody has to multiply out 2^20.
 _LONGEST_WORKED_OUT = 1000

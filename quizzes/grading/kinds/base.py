@@ -52,8 +52,8 @@ class Kind(WithSteps):
     takes_names: ClassVar[Sequence[str]] = ()
 
     stars: Annotated[Annotated[int, Field(ge=1, le=3)] | None, WORDING] = None
-    # Those settings as the author wrote them, if they do hold a name. The settings themselves
-    # have this variant's values.
+    # Those of the `takes_names` settings that do hold a name, as the author wrote them. The fields
+    # themselves have this variant's values.
     with_names: Annotated[dict[str, Any], DATA] = {}
     # The names and entries, such as y[2], whose values the prompt shows, and so feedback may.
     # None stands for every given.
@@ -77,7 +77,7 @@ class Kind(WithSteps):
         """Return stored settings with their texts filled in. Raises ValueError."""
         if not any(cls.spell(name) in settings for name in ("given", "steps")):
             return cls.model_validate(settings)
-        # A revision's variants share one reading of what they have in common.
+        # A revision's variants share one parsed copy of the settings that they have in common.
         common = {
             cls.spell(field): _read_once(field, json.dumps(settings[cls.spell(field)]))
             for field in _COMMON
@@ -135,7 +135,7 @@ class Kind(WithSteps):
         return self._fill_in(settings, draw, typesets=False)
 
     def make_clash_counter(self) -> Callable[[Draw], int] | None:
-        """Return a function that counts the slips that a draw fails to keep apart from the key."""
+        """Return a function that counts the slips whose values on a draw could pass for the key."""
         return None
 
     @classmethod
@@ -216,7 +216,7 @@ class Kind(WithSteps):
         return None
 
     def find_share(self, name: str) -> Fraction:
-        """Return the share of the score that rides on one entry of a response."""
+        """Return the share of the score that one entry of a response is worth."""
         return Fraction(1, len(self.model_response()))
 
     # Questions that hold others, and those that they hold
@@ -254,10 +254,12 @@ class Kind(WithSteps):
         """`answers` has each response so far, oldest first, and whether it was right."""
         return None
 
-    # Edits. A setting with several roles is left out of these, for its kind to add in pieces.
+    # Edits. These leave out any setting that has several roles: its kind adds each piece itself.
 
     def describe_marking(self) -> dict[str, Any]:
-        """Differs between two revisions if they could mark the same response differently."""
+        """Return a value that differs between two revisions if they could mark a response
+        differently.
+        """
         marking = self.model_dump(mode="json", include=select_settings(type(self), KEY))
         if self.plan.names:
             marking["the working"] = {
@@ -266,7 +268,7 @@ class Kind(WithSteps):
         return marking
 
     def describe_data(self) -> dict[str, Any]:
-        """Differs between two revisions if they ask about different things."""
+        """Return a value that differs between two revisions if they ask about different things."""
         data = select_settings(type(self), DATA) - self.with_names.keys()
         return self.model_dump(mode="json", include=data)
 

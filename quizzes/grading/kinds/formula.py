@@ -138,7 +138,7 @@ class FormulaKind(Kind):
             decision = self._marker.decide(self._reader.expand(typed))
         except NotRead as error:
             if isinstance(error, DividesByZero):
-                self._require_form(typed)  # Its advice says what to cancel.
+                self._require_form(typed)  # The advice on form, if there is any, says what to cancel.
             raise AskAgain(PartFault("formula", error.code, str(error), read_as)) from error
         if decision.right:
             self._require_form(typed)
@@ -161,7 +161,7 @@ class FormulaKind(Kind):
         try:
             marking = self.mark_checked(response)
         except AskAgain as error:
-            # Its decimals may be those that were accepted in earlier parts.
+            # The formula's rounded decimals may be values that were accepted in earlier parts.
             if error.faults[0].code == "too_coarse" and (own := self._follow(response, marker)):
                 return own
             raise

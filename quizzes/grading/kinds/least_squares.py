@@ -254,7 +254,7 @@ class LeastSquaresKind(Precision, Kind):
         generated = (
             NamedMistake(name, write_short(slip.value), slip.code, slip.feedback_html)
             for part in self.parts
-            # The first of a list of residuals stands for them all.
+            # For a list of residuals, show the mistakes of the first one only.
             for name in asks.list_quantities(part, self.problem)[
                 : 1 if part == "residuals" else None
             ]
@@ -294,7 +294,7 @@ class LeastSquaresKind(Precision, Kind):
         return value
 
     def _state_terms(self) -> str:
-        """Say what a learner needs who meets the question away from its lesson."""
+        """State the conventions, for a learner who meets the question without its lesson."""
         terms = []
         if self.line:
             line = typeset(worked.write_line(self.line.intercept, self.line.slope))

@@ -168,7 +168,8 @@ class NumberKind(Precision, WithOthers):
         mistakes = self._list_foreseen()
         try:
             if marker and step:
-                # Even one of `others` joins the learner's work, for later parts to follow from.
+                # Mark it even if it fits one of `others`, so that later parts can follow through
+                # from it.
                 mark = marker.mark(step, typed, precision, mistakes, part="value", unit=unit)
             else:
                 expect = expect_along(self.arithmetic, key) if self.arithmetic else None

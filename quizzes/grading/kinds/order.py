@@ -169,7 +169,7 @@ class OrderKind(Kind):
 
     @cached_property
     def _earlier(self) -> dict[str, set[str]]:
-        """All that has to come before each item, by the keys that clients have."""
+        """The items that have to come before each item, by the `key` names that clients get."""
         sent_as = {item.key: make_option(item.text).key for item in self.items}
         is_partial = any(item.after is not None for item in self.items)
         earlier: dict[str, set[str]] = {}

@@ -89,7 +89,7 @@ class PartsKind(Precision, Kind):
 
     @classmethod
     def hold(cls, kinds: Mapping[str, type[Kind]]) -> None:
-        """Let a part be of any of these kinds that is filled in and then marked."""
+        """Register the kinds that a part can have: those that are filled in and then marked."""
         cls.inner_kinds = {
             name: kind
             for name, kind in kinds.items()
@@ -202,7 +202,7 @@ class PartsKind(Precision, Kind):
     def write_solution(self, response: Response | None) -> str:
         worked = self._steps.names
         pieces = ["" if part.name in worked else part.write_solution(response) for part in self.ask]
-        # The working stands in the place of the first part that it answers.
+        # The generated working is shown at the first part that it answers.
         first = next((at for at, part in enumerate(self.ask) if part.name in worked), 0)
         return "".join([*pieces[:first], self._working, *pieces[first:]])
 

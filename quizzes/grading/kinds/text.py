@@ -128,7 +128,7 @@ class TextKind(WithOthers):
     def _fits_key(self, typed: str) -> bool:
         if any(self._fits(typed, answer) for answer in self.answer):
             return True
-        # An author who lists a spelling apart from the key means the difference.
+        # If the author lists a spelling separately from the key, the difference matters.
         if self.wildcards or any(self._fits(typed, answer) for answer in self._listed):
             return False
         pairs = (pair for answer in self.answer for pair in self._pair_forms(typed, answer))

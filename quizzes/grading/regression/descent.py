@@ -54,8 +54,9 @@ def descend(
     x: Sequence[float], y: Sequence[float], slope: float, intercept: float, rate: float, steps: int
 ) -> Run:
     inputs = np.column_stack([x, np.ones(len(x))])
-    # The loss is |R·(w, b, -1)|² for one small triangle R, so a step's cost is free of the data's
-    # size, and a loss near zero isn't lost to cancellation as it would be in expanded sums.
+    # The loss is |R·(w, b, -1)|², where R is the small triangular factor of the data's QR
+    # decomposition. So a step's cost doesn't depend on the data's size, and a loss near zero isn't
+    # lost to cancellation as it would be in expanded sums.
     triangle = np.asarray(np.linalg.qr(np.column_stack([inputs, y]), mode="r")) / np.sqrt(len(x))
     terms, targets = triangle[:, :2], triangle[:, 2]
     largest_stable_rate = float(1 / np.linalg.norm(terms, 2) ** 2)

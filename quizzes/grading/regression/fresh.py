@@ -1,4 +1,4 @@
-"""Draws new data for a question: small enough to work by hand, and telling to mark."""
+"""Draws new data for a question: small enough to work by hand, with mistakes unlike the key."""
 
 import math
 import zlib
@@ -26,7 +26,7 @@ _APART = Fraction(1, 10)
 _SAME_AS_THE_KEY = 100
 # A slip that is near the key, but not on it, only costs the learner another figure.
 _TOLERATED = 2
-# Data on which a slip gives the key is used only to make up this many.
+# Data on which a slip gives the key is used only if the pool would otherwise be smaller than this.
 _FEWEST = 12
 
 Range = tuple[int, int]

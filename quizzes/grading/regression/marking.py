@@ -126,7 +126,8 @@ class Marker:
         return {part: marks[part] for part in parts}
 
     def _advise(self, part: str, value: object, error: NotRead) -> str:
-        """Words get this advice whatever the data, so that it gives nothing away."""
+        """Add advice on "no unique answer" to words, whatever the data, so that it reveals nothing.
+        """
         in_words = re.search(r"[^\W\d]{3}|0/0", str(value)) and not re.search("[1-9]", str(value))
         name = asks.list_quantities(part, self._problem)[0]
         if in_words and name in (*self._problem.coefficient_names, "prediction"):
@@ -176,7 +177,7 @@ class Marker:
 
 
 def _combine(marks: Sequence[PartMark], read_as: str) -> PartMark:
-    """Give a part of several numbers one mark: that of its worst, if their faults agree."""
+    """Give a part that has several numbers the mark of its worst one."""
     for verdict in (Verdict.WRONG, Verdict.FOLLOW_THROUGH):
         worst = [mark for mark in marks if mark.verdict is verdict]
         if not worst:

@@ -113,7 +113,7 @@ def explain(slips: list[Slip], problem: Problem) -> list[Mistake]:
 
 
 def list_usual(name: str, problem: Problem, *, in_the_line: bool) -> Sequence[Mistake]:
-    """Return the mistakes in the line, or else in the last step, that owe nothing to a response."""
+    """Return the mistakes, in the line or in the last step, that are the same for all learners."""
     if (name, in_the_line) not in problem.usual_mistakes:
         slips = (
             slips_in_the_line(name, problem)
@@ -126,7 +126,7 @@ def list_usual(name: str, problem: Problem, *, in_the_line: bool) -> Sequence[Mi
 
 @lru_cache(maxsize=500)
 def list_after(name: str, problem: Problem, line: Coefficients) -> Sequence[Mistake]:
-    """Return the mistakes in the last step from a learner's own line, which many will share."""
+    """Return the mistakes in the last step from a learner's own line. Many have the same line."""
     slips = list(slips_in_the_step(name, problem, line))
     return explain(slips, problem) if slips else ()
 

@@ -79,7 +79,7 @@ class Problem:
 
     @cached_property
     def coefficients(self) -> Coefficients:
-        """Those in question. Where many lines are best, the level one stands for them all."""
+        """The given coefficients, or else the best. If many lines are best, the horizontal one."""
         if self.given is not None:
             return self.given
         if self.best is not None:

@@ -71,7 +71,7 @@ def change_factors(site: Site) -> Iterator[Change]:
             tree = call("/", with_operand(left, 1, right), left.operands[1])
             yield Change(Family.UPSIDE_DOWN, OCCASIONAL, tree)
     if not isinstance(left, Number) and not isinstance(right, Number):
-        # Two things of a kind, such as two chances or two lengths, are often added instead.
+        # Two similar quantities, such as two chances or two lengths, are often added by mistake.
         is_pair = node.operator == "*" and _are_alike(left, right, site)
         tree = call(SUM[node.operator == "/"], left, right)
         yield Change(Family.WRONG_OPERATION, OCCASIONAL if is_pair else RARE, tree)

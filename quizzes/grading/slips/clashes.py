@@ -1,4 +1,4 @@
-"""Counts the slips that a draw fails to keep apart from its keys."""
+"""Counts the clashes on a draw: the slips whose values could pass for a key."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -77,7 +77,7 @@ def _estimate(names: Sequence[str], draw: Draw, plan: Plan) -> dict[str, Floats]
 
 
 def _compare_foreseen(finder: SlipFinder, asked: Mapping[str, Precision]) -> list[_Comparison]:
-    """The author's own are carried all the way to each asked step."""
+    """Compare the author's own mistakes, carrying each through to every asked step."""
     plan, comparisons = finder.draw.plan, []
     for name, precision in asked.items():
         worked = finder.list_worked(name)
@@ -93,7 +93,7 @@ def _compare_foreseen(finder: SlipFinder, asked: Mapping[str, Precision]) -> lis
 
 
 def _compare_usual(finder: SlipFinder, asked: Mapping[str, Precision]) -> list[_Comparison]:
-    """Carrying these on would make drawing slow, so each is compared in its own step."""
+    """Compare each generated slip in its own step only, since carrying it on would be slow."""
     precisions = {
         step: asked.get(step, precision)
         for name, precision in asked.items()

@@ -34,7 +34,7 @@ def write_feedback(
 ) -> str:
     """`numbers` are those that may be shown. No other name's value is, so no key leaks."""
     subject = escape(label) if label else "" if step[0] == "_" else typeset(write_name_tex(step))
-    # A slip that is done to the finished step would show the whole right working.
+    # If the slip is applied to the finished step, its formula would show the whole right working.
     is_afterwards = draw.plan.steps[step].tree in walk(slip.tree)
     formula = None if is_afterwards else _write_formula(slip.tree, draw, dict(numbers))
     if is_earlier:

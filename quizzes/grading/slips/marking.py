@@ -31,7 +31,8 @@ _SMALLEST, _LARGEST = 1e-250, 1e250
 @dataclass(frozen=True)
 class _Found(ValueMistake):
     is_sure: bool = True
-    # Whether it counts as evidence against rounding on the way. If not, it is named afterwards.
+    # Whether it counts as evidence against early rounding. If not, it is named only once the answer
+    # is marked wrong.
     sways_mark: bool = True
 
 
@@ -42,7 +43,8 @@ class SlipMarker(StepMarker):
         super().__init__(finder.draw)
         self._finder = finder
         self._typed: dict[str, Value] = {}
-        # What a learner who rounded only in the box went on with.
+        # The unrounded values, which a learner may have gone on with after rounding only in the
+        # box.
         self._unrounded: dict[str, Value] = {}
 
     def mark(

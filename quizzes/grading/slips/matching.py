@@ -68,7 +68,7 @@ class WrongAnswer:
             return False
         if self.is_telling or found.rarity < OCCASIONAL:
             return True
-        # Two figures suggest a rare slip only if they are its very value.
+        # With only two figures typed, a rare slip has to match exactly.
         first, typed = np.ravel(found.estimate)[0], self._entries[0][0]
         return self.figures == 2 and (found.rarity < RARE or math.isclose(first, typed))
 
@@ -94,7 +94,7 @@ class WrongAnswer:
 
 
 def _count_figures(reading: Reading) -> int:
-    """The zeros that end a whole number say little. A fraction has those of both its parts."""
+    """Count figures, without a whole number's final zeros. A fraction has those of both parts."""
     if reading.written is not None:
         digits = "".join(map(str, reading.written.as_tuple().digits))
         return len(digits.rstrip("0") if reading.last_place == 0 else digits) or 1

@@ -147,7 +147,7 @@ def _is_wordy(name: str) -> bool:
 
 
 def _count_lengths(tree: Expression, draw: Draw) -> Expression:
-    """Nobody writes length(x) in a formula, and the letter n may stand for something else."""
+    """Replace length(x) by its value, since the letter n may stand for something else."""
 
     def count(node: Expression) -> Expression | None:
         with suppress(StepFailed):
@@ -174,7 +174,7 @@ def _list_results(
 
 
 def _stand_up(tree: Expression) -> Expression:
-    """Write a list that a matrix multiplies as a column."""
+    """Write a list as a column if a matrix multiplies it."""
     if not isinstance(tree, Operation):
         return tree
     operands = [_stand_up(operand) for operand in tree.operands]

@@ -76,7 +76,7 @@ def round_value(value: Value, figures: int) -> Expression:
 
 
 def find_fractions(value: Value, draw: Draw) -> Expression | None:
-    """Return it exactly, if that is short. Nobody who is given decimals works in fractions."""
+    """Return the exact fractions, if they are short and the givens aren't decimals."""
     given = (entry for item in draw.given.values() for entry in list_entries(item))
     if any("." in write_number(entry, exact=True) for entry in islice(given, _MOST_GIVEN_READ)):
         return None

@@ -24,7 +24,7 @@ _MOST_RULED_OUT = 1000
 _HARDLY_EVER = 0.02
 _WORK_OF_A_TRY = 10
 
-# Says how many slips a draw fails to keep apart from its keys. None rules the draw out.
+# Counts the slips whose values on a draw could pass for a key. None rules the draw out.
 CountClashes = Callable[[Draw], int | None]
 
 

@@ -33,7 +33,7 @@ from quizzes.grading.typed.reals import Real, to_exact
 # For all the steps of one draw, where an addition is 1.
 MAX_WORK = 50_000
 
-# Arithmetic on a fraction costs as much again for every so many of its bits.
+# Arithmetic on a fraction costs one more unit of work for each this many bits.
 _BITS_PER_UNIT_OF_WORK = 256
 
 
@@ -133,7 +133,8 @@ def _compile_by_entry(name: str, runs: Sequence[Run], *, upper: bool = False) ->
 
 
 def _compile_choice(name: str, runs: Sequence[Run]) -> Run:
-    """What a single condition rules out isn't worked out, so if(x > 0, ln(x), 0) has a value."""
+    """Evaluate only the branch that a single condition picks, so if(x > 0, ln(x), 0) has a value.
+    """
 
     def run(scope: Scope, effort: Effort) -> Quantity:
         test = runs[0](scope, effort)

@@ -116,7 +116,8 @@ class StepMarker:
             self._work.record_list(name, items)
 
     def _refuse_mere_zeros(self, name: str, value: ReadValue, mark: PartMark) -> PartMark:
-        """A 0 often follows from a wrong 0 with no working, so 0 in every box earns nothing."""
+        """Give no follow-through to a 0 that comes from a wrong 0, so that all zeros earn nothing.
+        """
         if mark.verdict is Verdict.RIGHT or any(item.value for item in value.readings):
             return mark
         if mark.verdict is Verdict.WRONG:

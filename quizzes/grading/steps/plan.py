@@ -152,7 +152,8 @@ class Draw:
 
     def _run(self, calculation: Calculation, step: str | None) -> Quantity:
         scope = {name: self._find(name) for name in calculation.names}
-        # Threads may share a full draw and each work out the same step, so there it starts at 0.
+        # Threads may share a full draw and each work out the same step, so its work is counted from
+        # 0 for each step.
         before = self.spent if self.quick and step else 0
         effort = Effort(self.quick, before, self._is_estimate)
         try:

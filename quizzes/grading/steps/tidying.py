@@ -32,7 +32,7 @@ class Slot:
 
 @dataclass(frozen=True)
 class _Group:
-    """What stood in brackets or braces, already written, with those."""
+    """A group in brackets or braces, already written out with them."""
 
     text: str
     has_letter: bool = False

@@ -136,7 +136,10 @@ class Tracer:
         return by_entry(keep, ARRAY_FUNCTIONS[name].compute(*values))
 
     def _apply_once(self, name: str, operands: Sequence[Node]) -> Node:
-        """An operation outside any list is cheap to follow, so it is followed more closely."""
+        """Apply an operation outside any list.
+
+        That is cheap, so more ways of rounding are traced.
+        """
         result = self._apply(name, *operands)
         is_unrounded = name in ("*", "/", "^") and result.step is None
         if is_unrounded and abs(float(arb(result.value))) >= 1000:
@@ -221,7 +224,8 @@ class Tracer:
         nodes = sorted(nodes, key=cmp_to_key(compare), reverse=name == "max")
         if name == "sort":
             return tuple(nodes)
-        # The learner's own values may put another in the lead, as in max(0, z).
+        # With the learner's own values, another entry may be the least or greatest, as in max(0,
+        # z).
         leaders, choose = nodes[:3], np.minimum if name == "min" else np.maximum
         route = _bind(lambda *each: reduce(choose, each), leaders)
         return self._add(nodes[0].value, [route], leaders)
@@ -303,7 +307,8 @@ class Tracer:
 
 
 def _is_short(value: Real, *, is_sum: bool) -> bool:
-    """Nobody rounds a whole number, 2.4 or 0.35. Some round 1.65, if it is not a mere sum."""
+    """Say whether nobody would round it, as with 7, 2.4 or 0.35. 1.65 counts only if it is a sum.
+    """
     if not isinstance(value, fmpq):
         return False
     limit = 10 if is_sum or 10 % value.q == 0 else 1
@@ -340,5 +345,5 @@ def _estimate(name: str, *numbers: float, upper: bool = False) -> float:
     try:
         return float(arb(apply_to_numbers(name, Effort(quick=True), *exact, upper=upper)))
     except NoValue as error:
-        # A probability rounded to 0 has no logarithm, but those near it have any size of one.
+        # A probability rounded to 0 has no logarithm, and those near 0 have logarithms of any size.
         raise ArithmeticError from error

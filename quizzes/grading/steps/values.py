@@ -94,7 +94,7 @@ def check_size(entries: int) -> None:
 
 
 def settle(number: Real) -> Real:
-    """Keep a result to a safe size, and take for 0 what only just can't be told from it."""
+    """Keep a result to a safe size. A narrow interval that holds 0 becomes 0."""
     if isinstance(number, fmpq):
         return number if number.height_bits() <= MAX_BITS else arb(number)
     if _SMALLEST < abs(number) < _LARGEST:
@@ -142,7 +142,7 @@ def to_value(quantity: Quantity) -> Value:
 
 
 def _to_key(number: Real) -> Fraction:
-    """Roots often cancel, as in sd(x)^2. A fraction that fits far too well for chance is taken."""
+    """Return a simple fraction if one fits too well for chance, as when roots cancel in sd(x)^2."""
     middle = to_fraction(number)
     if isinstance(number, fmpq) or number.is_exact():
         return middle

@@ -180,7 +180,7 @@ def _limit(value: Real, most_bits: int) -> Real:
 
 
 def _settle(constant: Real) -> Real:
-    """Take a constant for the whole number that it can't be told from: sin(pi) is 0."""
+    """Replace a constant by a whole number that it can't be told from: sin(pi) is 0."""
     if isinstance(constant, fmpq):
         return constant
     is_narrow = constant.rad() < _NOISE and abs(constant) < 2 ** (MAX_BITS - 1)

@@ -65,7 +65,7 @@ class FormulaReader:
 
     def restate(self, text: str) -> str:
         """Return a stored formula, with its meaning spelled out wherever it is now ambiguous."""
-        # Each round settles one doubt, and no text has more doubts than characters.
+        # Each round settles one ambiguity, and a text has fewer of those than characters.
         for _ in range(len(text)):
             try:
                 self.read(text)

@@ -21,7 +21,7 @@ _NAME_OF_Y = re.compile(
     r"(?P<name>(?:\\hat ?)?\{?[^\W\d]+\}?[\u0302^']?)(?P<of_x> ?\( ?[xX] ?\))? ?[=≈:]"
 )
 _POINT_INDEX = re.compile(r"_i\b|_\{i\}|ᵢ")
-# Odd places, at which a curve would not by chance agree with a line.
+# Irregular points, at which a curve would not agree with a line by chance.
 _CHECKS = [(Fraction(-37, 11), Fraction(53, 7)), (Fraction(101, 13), Fraction(-29, 17))]
 
 
@@ -42,7 +42,8 @@ class TypedLine:
 def read_line(text: str, x_label: str = "x", y_label: str = "y") -> TypedLine:
     """The labels are those of the question's table, and may be typed in place of x and y."""
     spellings = _spell_label(x_label, "x") | _spell_label(y_label, "y") | _SPELLINGS
-    # A label may be "degrees". No line has x × 10^3, so there the x is a times sign.
+    # Pass the labels, so that one such as "degrees" is kept. Leave x out, so that the x of 2 x 10^3
+    # is read as a times sign.
     plain = _POINT_INDEX.sub("", respell(text, spellings.keys() - {"x", "X"})).rstrip(". ")
     refuse_raised_point(text)
     plain = _call_it_y(plain, spellings)
@@ -61,7 +62,7 @@ def _call_it_y(text: str, spellings: Mapping[str, str]) -> str:
     if not named or spellings.get(named["name"]) == "x" or named["name"] in ("xy", "yx"):
         return text
     rest = text[named.end() :]
-    # `slope = 1.4` is no level line.
+    # `slope = 1.4` must not be read as a horizontal line.
     has_x = any(word in rest for word, name in spellings.items() if name == "x")
     return f"y ={rest}" if has_x or named["of_x"] or named["name"] in spellings else text
 

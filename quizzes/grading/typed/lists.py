@@ -106,7 +106,7 @@ def check_rows(rows: Sequence[Sized], height: int, width: int) -> None:
 
 
 def put_intercept_first(items: list[str]) -> list[str]:
-    """Take labels at their word, as in `w = 1.4; b = 0.5`. In y = a + bx, b is no intercept."""
+    """Order the items by their labels, as in `w = 1.4; b = 0.5`. In y = a + bx, b is the slope."""
     labels = [match[1] if (match := _ITEM_LABEL.match(item)) else "" for item in items]
     weights = sum(bool(_WEIGHT.fullmatch(label)) for label in labels)
     for at, label in enumerate(labels):
@@ -140,7 +140,7 @@ def _find_whole(text: str, entries: int) -> _Whole:
     if (after := _SCALED.search(body[-MAX_LENGTH:])) and _is_one_factor(after[2]):
         body, scaling = body.removesuffix(after[0]), f"{after[1]}({after[2]})"
     if _unwrap(body) == body and not _ENVIRONMENT.fullmatch(body):
-        # Those belonged to the first and last items, as in `w = 1; b = [2]/3`.
+        # What was cut off belonged to the first and last items, as in `w = 1; b = [2]/3`.
         return _Whole(text)
     return _Whole(body, factor, scaling, bool(transposed))
 
@@ -227,13 +227,13 @@ def _guess_items(text: str, length: int) -> list[str]:
     cuts = []
     for separator in (*_SURE, *_DOUBTFUL):
         items = _split_outside_brackets(inner, separator)
-        # In 1,2,-3 a bare comma separates, so the other is no decimal mark.
+        # In 1,2,-3 the second comma has to be a separator, so the first is one too.
         if len(items) > 1 and separator is _SURE[-1] and not re.search(r",\s", inner):
             items = _split_outside_brackets(inner, _DOUBTFUL[-1])
         if len(items) == length > 1:
             return items
         cuts.append(items)
-        # Among spaced commas a bare one is a decimal mark, so a value is missing.
+        # Beside clear separators a bare comma is a decimal mark, so stop here: a value is missing.
         if len(items) > 1 and separator in _SURE and re.search(r";|,\s", inner):
             break
     others = [items for items in cuts if len(items) > 1]

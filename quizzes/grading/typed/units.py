@@ -110,7 +110,8 @@ def list_look_alikes(text: str) -> Iterator[tuple[str, str, Unit]]:
 
 def _check_unit(text: str) -> str:
     usual, other = list_meanings(text)
-    # A learner's unit is settled by the key's, but nothing settles the key's own.
+    # The key's unit settles an ambiguous unit from a learner, but the key's own has to be
+    # unambiguous.
     if len(usual.factors) != len(other.factors) and re.search(r"ms ?[-^]", _simplify(text)):
         raise ValueError(f"that could be {usual} or {other}. Write the one that you mean.")
     return text

@@ -39,7 +39,7 @@ def _list_ways(habits: Habits) -> _Ways:
 
 @cache
 def _list_outer_ways(habits: Habits) -> _Ways:
-    """The fewest decimals and the fewest figures stand for all the others."""
+    """Keep only the fewest decimals and the fewest figures, whose bounds contain all the others."""
     ways = []
     for step in Rounded:
         fewest: dict[bool, int] = {}

@@ -1,8 +1,9 @@
 """Decides whether correct working, rounded on the way, can lead to what a learner typed.
 
-Outside the bound on all such working, it can't. Inside the bound and near the true value, it is
-taken to. But a bound can be wide and mostly empty, as when two large moments cancel. So a value
-further off is excused only if a simulated learner reaches it.
+Interval arithmetic bounds all that such working can give. A value outside the bound is not
+explained. A value inside it and near the true one is. But a bound can be wide and mostly empty, as
+when two large moments cancel. So a value further off is excused only if a simulated learner reaches
+it.
 
 Where terms cancel, working that keeps only 3 or 4 figures can end almost anywhere. The length of
 the typed value is then the evidence: such working ends in a value of that many figures.
@@ -27,19 +28,21 @@ from quizzes.grading.working.steps import OwnValues, Value, Working
 
 _ANY_MIXTURE = (*habits.DECIMALS, *habits.ANY_STEPS_TO_FIGURES[3], *habits.ANY_STEPS_TO_FIGURES[4])
 
-# As shares of the true value: how far off is near, and how far off leaves no figure of it.
+# Errors as shares of the true value: within _NEAR is near, and past _WILD no figure is right.
 _NEAR = Fraction(1, 20)
 _WILD = 1
 # For all the rounds of one search, in steps worked out. A line's MSE takes about 90 a round.
 _MOST_STEPS_SIMULATED = 400
 _MOST_ROUNDS = 8
-# After these, only the learners whose results scatter widely are varied.
+# After this many rounds, only the learners whose results scatter widely are varied.
 _ROUNDS_FOR_ALL = 2
 _LEARNERS_VARIED = 40
-# The search is hopeless if everyone misses the typed value by more than this share of its distance
-# from the usual result. Working to a few figures has the longer tails.
+# Stop searching if every simulated learner misses the typed value by more than this share of its
+# distance from the median result. Working to a few figures scatters further, so its share is
+# larger.
 _MOST_GAP, _MOST_GAP_IF_SHORT = 0.4, 0.8
-# The share by which a miss counts as a hit, for those whose results scatter finely.
+# For the learners in `Learners.scatter`, a result within this share of the typed value counts as a
+# match.
 _SCATTER = 0.005
 _LARGEST = 10**300
 
@@ -98,7 +101,8 @@ def is_rounded_early(
     if carried := [item.value for item in work.carry(name)] if before else []:
         own = tuple((step, tuple(item.value for item in items)) for step, items in before.items())
         miss = _measure_miss(value, carried, scale)
-        # So far off, it makes no difference how right earlier parts were rounded.
+        # Skip the search if the value is far off and the earlier parts were right: their rounding
+        # can't explain it.
         is_needed = miss <= _WILD or not all_right
         if is_needed and _Search(work.working, own, name, typed, miss, fits_mistake).explains():
             return True
@@ -110,7 +114,7 @@ def is_rounded_early(
 
 
 def _measure_miss(value: Fraction, unrounded: Sequence[object], scale: Fraction) -> Fraction:
-    """Return the least gap, as a share. Nothing is a share of 0, so there the bound decides."""
+    """Return the least relative error. Against a value of 0 it is 0, so the bound alone decides."""
     gaps = [
         abs(value - item) / max(abs(item), scale) if item or scale else Fraction(0)
         for item in unrounded
@@ -140,7 +144,8 @@ class _Search:
         tried = self._list_habits()
         if is_unlikely:
             tried = habits.limit_shortcuts(habits.drop_cutting_at_figures(tried))
-        # The first bound serves all who got the earlier parts right, to any number of figures.
+        # Try the bound for widened inputs first, since it is cached for everyone whose earlier
+        # parts are right.
         widened = tuple((step, _widen(values)) for step, values in self.own)
         for own in dict.fromkeys([widened, self.own]):
             bound = find_outer_bound(self.working, own, self.name, tried)

@@ -63,7 +63,7 @@ def drop_cutting_at_figures(habits: Habits) -> Habits:
 
 @cache
 def limit_shortcuts(habits: Habits) -> Habits:
-    """Leave shortcuts to those who round to decimals. Habits are told apart by identity."""
+    """Allow shortcuts only for the habits that round to decimals."""
     return tuple(
         replace(habit, avoids_shortcuts=habit.rounding.figures or _cuts_off(habit))
         for habit in habits

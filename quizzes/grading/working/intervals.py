@@ -77,7 +77,7 @@ class Rounding:
         return Interval.between(low, self._shorten(interval.high) if interval.width else low)
 
     def widen(self, interval: Interval) -> Interval:
-        """Move the ends outwards. That holds any way of keeping these digits or more."""
+        """Round the ends outwards, which covers every way of keeping this many digits or more."""
         if interval is UNBOUNDED:
             return interval
         low, high, _ = interval

@@ -27,7 +27,7 @@ Shape = tuple[int, ...]
 
 
 class Learners:
-    """Their habits and decisions. These are pseudo-random, and the same every time."""
+    """Simulated learners' habits and decisions, which are pseudo-random and the same every time."""
 
     def __init__(
         self, habits: Sequence[Habit], varied: "tuple[Learners, Floats] | None" = None
@@ -35,7 +35,7 @@ class Learners:
         self._habits, self._varied = habits, varied
         self._round: int = varied[0]._round + 1 if varied else 0
         self._decisions: dict[tuple[str, Shape], Floats] = {}
-        # Each learner takes after the one at this place in the first round.
+        # For each learner, the index of the first-round learner that they were varied from.
         self._origins: Floats = varied[0]._origins[varied[1]] if varied else np.arange(LEARNERS)
         turn, habit = np.divmod(self._origins, len(habits))
         self._eagerness = _EAGERNESS[turn % len(_EAGERNESS)].T
@@ -52,13 +52,14 @@ class Learners:
         self._round_every_result = look_up(lambda item: item.rounds_every_result)
         # These round every step, or every result and nothing else. Only their routes are varied.
         self._steady = (self._eagerness % 1 == 0).all(axis=0)
-        # Some mixture of roundings takes a shortcut to almost any value, so none is searched for.
+        # With some mixture of roundings, a shortcut formula gives almost any value, so those
+        # mixtures aren't searched.
         self.avoid_shortcuts = look_up(lambda item: item.avoids_shortcuts)
         if varied:
             self.avoid_shortcuts |= ~self._steady
         self._lift = np.where(self.cut_off, 0, 0.5) + FLOAT_SLACK
         self.uneven = look_up(lambda item: item.is_uneven)
-        # Their results scatter so finely that a near miss stands for a hit.
+        # These learners' possible results lie so close together that a near miss counts as a match.
         self.scatter = self.keep_figures & (self.digits == 3) & self.uneven
         low, high = _VARIATION
         self._variation = low * (high / low) ** self._draw("variation", (LEARNERS,))

@@ -86,7 +86,7 @@ class Working:
     key: Callable[[str], Value | None]
     # Where a learner picks one method and keeps to it: for each, the steps that it does without.
     methods: Sequence[frozenset[str]] = (frozenset(),)
-    # Whether two figures are enough for working that means something. In a fit they aren't.
+    # Whether working to two figures can still give a useful result. In a fit it can't.
     allows_two_figures: bool = False
     # Whether the usual routes cancel most of a few figures, as on data far from 0.
     loses_figures: bool = False
