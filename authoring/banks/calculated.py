@@ -198,7 +198,7 @@ class Working:
     def _keep_choices_apart(
         self, question: Question, draws: list[Draw]
     ) -> tuple[Question, list[Draw]]:
-        """Avoid sets of numbers on which two choices read the same. Only Moodle allows those."""
+        """Drop duplicate choices, and sets of numbers on which two choices read the same."""
         by_look: dict[tuple[Fraction, tuple[str, ...]], Answer] = {}
         for answer in question.answers[: MAX_ANSWERS + 1]:
             texts = tuple(fill_plain(answer.text.source, draw) for draw in draws)

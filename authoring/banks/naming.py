@@ -17,7 +17,7 @@ def slugify(text: str, longest: int) -> str:
 
 
 def choose_keys(entries: Sequence[Entry], code: str, taken: Collection[str]) -> list[str]:
-    """Derive each question's `key` from its content, so that it survives a reordered export."""
+    """Derive each `key` from the question's name, not its position, so later exports keep it."""
     slugs = [slugify(entry.name, 28) for entry in entries]
     uses = Counter(slugs)
     keys: dict[str, None] = {}
