@@ -144,8 +144,9 @@ class Key:
         return explained >= _FEWEST_AGREEMENTS
 
     def list_domain_differences(self, formula: Compiled, work: Work) -> list[tuple[Sample, bool]]:
-        """Return the samples at which just one of the formula and the key is defined, each with
-        whether that one is the formula. Single points count here."""
+        """Return the samples at which either the formula or the key is defined, but not both.
+
+        Each comes with whether the formula is the defined one. Single points count here."""
         differences = []
         for trial in (*self.trials, *self._add_trials(formula, work, holes=True)):
             ours = trial.sample.work_out(formula, work)
@@ -202,8 +203,7 @@ class Key:
                 tally.agreements.append(trial.sample)
 
     def _is_gap(self, failure: Undefined) -> bool:
-        """Say whether a failure is a gap, not one pole at a whole number, as n(n-1)! has at n = 0.
-        """
+        """A pole at a whole number, as n(n-1)! has at n = 0, is a single point and not a gap."""
         spans = self._space.spans
         at_whole = any(name in spans and spans[name].whole for name in failure.names)
         return not (isinstance(failure, Pole) and at_whole)

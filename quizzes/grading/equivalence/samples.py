@@ -35,9 +35,7 @@ class Span:
         return (self.low is None or self.low <= value) and (self.high is None or value <= self.high)
 
     def fit(self, value: fmpq, random: Random) -> fmpq:
-        """Return the value if it is in range, else a point that far inside an end, else a random
-        one.
-        """
+        """Return the value if it is in range, else one that far from an end, else any."""
         value = fmpq((value + fmpq(1, 2)).floor()) if self.whole else value
         inward = [end + sign * abs(value) for end, sign in self._ends]
         for candidate in (value, *(inward if value > 0 else inward[::-1])):

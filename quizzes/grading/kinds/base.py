@@ -257,9 +257,7 @@ class Kind(WithSteps):
     # Edits. These leave out any setting that has several roles: its kind adds each piece itself.
 
     def describe_marking(self) -> dict[str, Any]:
-        """Return a value that differs between two revisions if they could mark a response
-        differently.
-        """
+        """Return a value that differs between revisions that could mark a response differently."""
         marking = self.model_dump(mode="json", include=select_settings(type(self), KEY))
         if self.plan.names:
             marking["the working"] = {

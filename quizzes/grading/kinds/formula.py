@@ -138,7 +138,7 @@ class FormulaKind(Kind):
             decision = self._marker.decide(self._reader.expand(typed))
         except NotRead as error:
             if isinstance(error, DividesByZero):
-                self._require_form(typed)  # The advice on form, if there is any, says what to cancel.
+                self._require_form(typed)  # Its message says what to cancel.
             raise AskAgain(PartFault("formula", error.code, str(error), read_as)) from error
         if decision.right:
             self._require_form(typed)

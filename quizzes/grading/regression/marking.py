@@ -126,8 +126,7 @@ class Marker:
         return {part: marks[part] for part in parts}
 
     def _advise(self, part: str, value: object, error: NotRead) -> str:
-        """Add advice on "no unique answer" to words, whatever the data, so that it reveals nothing.
-        """
+        """Mention "no unique answer" for any typed words, so that doing so reveals nothing."""
         in_words = re.search(r"[^\W\d]{3}|0/0", str(value)) and not re.search("[1-9]", str(value))
         name = asks.list_quantities(part, self._problem)[0]
         if in_words and name in (*self._problem.coefficient_names, "prediction"):

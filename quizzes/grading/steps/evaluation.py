@@ -133,8 +133,7 @@ def _compile_by_entry(name: str, runs: Sequence[Run], *, upper: bool = False) ->
 
 
 def _compile_choice(name: str, runs: Sequence[Run]) -> Run:
-    """Evaluate only the branch that a single condition picks, so if(x > 0, ln(x), 0) has a value.
-    """
+    """Evaluate only the branch that is picked, so that if(x > 0, ln(x), 0) has a value."""
 
     def run(scope: Scope, effort: Effort) -> Quantity:
         test = runs[0](scope, effort)

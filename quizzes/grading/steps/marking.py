@@ -116,8 +116,7 @@ class StepMarker:
             self._work.record_list(name, items)
 
     def _refuse_mere_zeros(self, name: str, value: ReadValue, mark: PartMark) -> PartMark:
-        """Give no follow-through to a 0 that comes from a wrong 0, so that all zeros earn nothing.
-        """
+        """A 0 that comes from a wrong 0 takes no working, so it doesn't follow through."""
         if mark.verdict is Verdict.RIGHT or any(item.value for item in value.readings):
             return mark
         if mark.verdict is Verdict.WRONG:

@@ -307,8 +307,7 @@ class Tracer:
 
 
 def _is_short(value: Real, *, is_sum: bool) -> bool:
-    """Say whether nobody would round it, as with 7, 2.4 or 0.35. 1.65 counts only if it is a sum.
-    """
+    """Say whether nobody would round it: 7, 2.4 or 0.35, and 1.65 only if it is a sum."""
     if not isinstance(value, fmpq):
         return False
     limit = 10 if is_sum or 10 % value.q == 0 else 1

@@ -138,8 +138,8 @@ class _Search:
             bound = find_bound(self.working, self.own, self.name, _ANY_MIXTURE)
             if bound and typed.is_within(bound):
                 return True
-        # A mistake is the likelier story, and so is one on data made to need no rounding. There,
-        # only common working counts.
+        # An ordinary mistake is likelier if the value fits a named one, or if the data needs no
+        # rounding. Then only common ways of working count.
         is_unlikely = not is_near and (self.fits_mistake or self._has_tidy_key())
         tried = self._list_habits()
         if is_unlikely:

@@ -45,8 +45,9 @@ class Rounded(IntEnum):
 
 @dataclass(frozen=True)
 class Route:
-    """One way to work out a step. Where it has no value, `work` raises an arithmetic error or a
-    ValueError.
+    """One way to work out a step.
+
+    Where it has no value, `work` raises an arithmetic error or a ValueError.
 
     A route that bounds rounding has to be simple, as a single operation is: on each side of zero
     it only rises or only falls with each input. With over three inputs it has to be linear.
