@@ -71,9 +71,7 @@ def _spread_along_branches(graph: Graph, noise: Scores) -> Scores:
 
 
 def _put_after_prerequisites(graph: Graph, scores: Scores) -> None:
-    """Put each lesson after its prerequisites: on half of the routes by delaying it, on the rest by
-    moving them earlier.
-    """
+    """On half of the routes, delay a lesson. On the rest, move its prerequisites earlier."""
     # Leave a small gap after each prerequisite. Otherwise whole chains would be learned at one
     # level.
     depths = np.array([graph.depths[lesson] for lesson in range(len(graph))], np.float32)
