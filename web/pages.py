@@ -22,6 +22,7 @@ from courses.visibility import list_hidden_courses
 from feedback.models import Report
 from quizzes.lessons import Block
 from review.reminders import unsubscribe
+from web.installing import find_build
 from web.policy import set_policy
 
 # These take a password or a mailed code. A registered LMS may frame the others.
@@ -95,7 +96,9 @@ def stop_reminders(request: HttpRequest, code: str) -> HttpResponse:
 def _render(
     request: HttpRequest, name: str, context: dict[str, Any], status: int = HTTPStatus.OK
 ) -> HttpResponse:
+    build = find_build().name
     shared = {
+        "build": build,
         "page": name,
         "categories": Report.Category.choices,
         "has_guest_cookie": GUEST_COOKIE in request.COOKIES,
@@ -103,6 +106,7 @@ def _render(
     response = render(request, f"web/{name}.html", shared | context, status=status)
     set_policy(response, framed_by=() if name in _NEVER_FRAMED else list_platform_origins())
     response["Cache-Control"] = "private, no-cache"
+    response["Slopewise-Build"] = build
     return response
 
 

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 
 _FOR_EVERY_PAGE = (
     "default-src 'none'",
-    *(f"{kind}-src 'self'" for kind in ("script", "style", "font", "connect")),
+    *(f"{kind}-src 'self'" for kind in ("script", "style", "font", "connect", "manifest")),
     # MathML has no other way to align a column or colour a symbol.
     "style-src-attr 'unsafe-inline'",
     "base-uri 'none'",

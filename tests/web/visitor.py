@@ -57,7 +57,9 @@ def find_kind(question):
 
 class Visitor:
     def __init__(self, browser, origin, screen, **options):
-        options = {"reduced_motion": "reduce", **SCREENS[screen], **options}
+        # A service worker would download the site, and take requests past a test's routes.
+        usual = {"reduced_motion": "reduce", "service_workers": "block"}
+        options = {**usual, **SCREENS[screen], **options}
         context = browser.new_context(base_url=origin, **options)
         self.context, self.origin = context, origin
         self.page = context.new_page()

@@ -1,5 +1,6 @@
 // Calls to the public API.
 
+import { connection, noteReach } from "./connection.js";
 import { endToken, getToken, isLeaving } from "./owner.js";
 
 const ROOT = "/api/v1/";
@@ -58,6 +59,7 @@ export async function call(method, path, body, options = {}) {
     const text = await response.text();
     reply = response.status === 204 || response.status === 202 ? null : JSON.parse(text);
   } catch {
+    noteReach(false);
     const detail = "The server can’t be reached. Check your connection, and try again.";
     throw new Problem({ code: "offline", detail });
   } finally {
@@ -67,6 +69,8 @@ export async function call(method, path, body, options = {}) {
   // A slow clock would date an answer before the help that it followed. The header drops the
   // part of a second, and the server takes a time in the future as now.
   skewMs = skew > 0 ? skew + 1000 : skew < -TOLERATED_SKEW_MS ? skew : 0;
+  noteReach(response.status < 500);
+  if (response.ok && token && method !== "GET") connection.dispatchEvent(new Event("wrote"));
   if (response.ok) return reply;
   if (reply.code === "bad_token") {
     if (!options.mayHaveEnded) endToken(token);

@@ -1,5 +1,7 @@
 // The lines at the foot of the window: what waits in this browser, and for whom.
 
+import { isHolding } from "../offline/held.js";
+import { isCutOff } from "./connection.js";
 import { button, el, fill, find, link } from "./dom.js";
 import { isFramed, isLaunched } from "./launched.js";
 import {
@@ -23,7 +25,7 @@ export function showNotices() {
     drawWelcome(),
     drawChoosing(),
     drawOffer(),
-    drawWaiting(),
+    drawWaiting() || drawCutOff(),
     drawRefused(),
     drawHomework(),
   ].filter(Boolean);
@@ -96,6 +98,11 @@ function drawWaiting() {
   const areMarked = answers > 0 && listUnsent().every((entry) => entry.mark);
   const awaited = areMarked ? "the server" : "a connection";
   return answers + changes > 0 && el("p", `${what} saved here, waiting for ${awaited}.`);
+}
+
+function drawCutOff() {
+  const copy = link("/offline/", "what this device holds");
+  return isCutOff() && isHolding() && el("p", "No connection. You are using ", copy, ".");
 }
 
 function drawHomework() {

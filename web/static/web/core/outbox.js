@@ -1,7 +1,9 @@
 // Answers and lesson events that the server doesn't have yet: those given while the connection was
 // down or before a guest could be made, and all of those given in "this browser only".
 
+import { isHolding, listDelivered, noteDelivered } from "../offline/held.js";
 import { Problem, loggedOut, now, post } from "./api.js";
+import { isCutOff } from "./connection.js";
 import { own, watchLearner } from "./owner.js";
 import { ensureLearner, isBrowserOnly } from "./session.js";
 import * as storage from "./storage.js";
@@ -31,7 +33,17 @@ export function listEntries() {
 }
 
 /** Lessons and Review ask the same questions as homework, and mustn't take its answers as theirs. */
-export const listAnswers = () => listEntries().filter((entry) => !entry.assignment);
+export function listAnswers() {
+  const undone = listUndone();
+  return listEntries().filter((entry) => !entry.assignment && !undone.has(entry.body.id));
+}
+
+/** The ids of self-ratings that were taken back. They are still sent, and their undo after them. */
+export function listUndone() {
+  const undos = [...own.list("event.undo."), ...listDelivered()];
+  return new Set(undos.filter((event) => event.kind === "undo").map((event) => event.answer));
+}
+
 export const listHomework = () => listEntries().filter((entry) => entry.assignment);
 export const listUnsent = () =>
   listEntries().filter((entry) => !entry.fault && !sending.has(entry.body.id));
@@ -60,6 +72,12 @@ export async function sendAnswer(question, response, help, onLate) {
   sending.add(body.id);
   keep(entry);
   try {
+    // On a stalled network, each card of a sitting would wait for its request to time out.
+    if (onLate && !assignment && isHolding() && isCutOff()) {
+      awaitOutcome(entry, onLate);
+      retryLater(0);
+      return null;
+    }
     return await deliver(entry);
   } catch (error) {
     if (!error.passing || !onLate) {
@@ -85,6 +103,13 @@ export function awaitOutcome(entry, onLate) {
 export function keepEvent(lesson, kind, block) {
   const slot = kind === "not_known" ? "known" : kind;
   own.write(`event.${slot}.${lesson}`, { lesson, kind, block, happened_at: now() });
+}
+
+/** Keep an `undo` or a `suspend` for `events/batch/`, and send it when that can be done. */
+export function keepCardEvent(event) {
+  const id = newUuid();
+  own.write(`event.${event.kind}.${id}`, { ...event, id, happened_at: now() });
+  retryLater(0);
 }
 
 /** Send whatever waits. Resolves to whether nothing is left. */
@@ -130,8 +155,13 @@ async function deliver(entry, isSameLearner = watchLearner()) {
     return receipt;
   }
   const receipt = await postFor(isSameLearner, "answers/", entry.body);
-  discard(entry);
+  discardDelivered(entry);
   return receipt;
+}
+
+function discardDelivered(entry) {
+  if (!entry.assignment) noteDelivered(entry.body);
+  discard(entry);
 }
 
 /**
@@ -169,12 +199,28 @@ async function upload(isSameLearner) {
     for (const [at, result] of results.entries()) {
       const outcome = result.status < 300 ? result : new Problem(result);
       if (outcome.passing) throw outcome;
-      if (result.status < 300) discard(batch[at]);
+      if (result.status < 300) discardDelivered(batch[at]);
       settle(batch[at], outcome);
     }
   }
+  await uploadCardEvents(isSameLearner);
   await uploadEvents(isSameLearner);
   if (own.listKeys("lesson.").length) own.remove(...own.listKeys("lesson."));
+}
+
+async function uploadCardEvents(isSameLearner) {
+  // An answer may have been given and undone while the others were on their way.
+  const waiting = listEvents().filter((event) => event.id && !own.read(`answer.${event.answer}`));
+  while (waiting.length) {
+    const events = waiting.splice(0, BATCH_SIZE);
+    const { results } = await postFor(isSameLearner, "events/batch/", { events });
+    for (const [at, result] of results.entries()) {
+      const refusal = result.status >= 300 && new Problem(result);
+      if (refusal.passing || refusal.code === "storage_full") throw refusal;
+      if (!refusal) noteDelivered(events[at]);
+      own.remove(`event.${events[at].kind}.${events[at].id}`);
+    }
+  }
 }
 
 async function uploadEvents(isSameLearner) {

@@ -1,9 +1,12 @@
 // What every page has: the header's counts, the notices, the switch, and sending what waits.
 
 import "./older-safari.js";
+import { isHolding, orHeld } from "../offline/held.js";
+import { startKeeping } from "../offline/keeper.js";
 import { Problem, getToken } from "./api.js";
 import { drawSwitch } from "./browser-only.js";
 import { showClassesLink } from "./classes-link.js";
+import { connection, isCutOff } from "./connection.js";
 import { button, el, fill, find, findAll } from "./dom.js";
 import { refreshDueCount } from "./due.js";
 import { fetchFilesWithToken } from "./framed-files.js";
@@ -28,6 +31,10 @@ export async function startPage(draw = () => {}) {
   }
   watchOverflow(find("main"));
   addEventListener("online", reconnect);
+  // A page that was drawn from what the device holds has to be drawn again from the server.
+  addEventListener("online", () => {
+    if (isHolding() && isCutOff()) document.dispatchEvent(new Event("slopewise:sent"));
+  });
   document.addEventListener("slopewise:sent", reconnect);
   // Going back may bring up a frozen page whose states are out of date.
   addEventListener("pageshow", (event) => {
@@ -44,10 +51,12 @@ export async function startPage(draw = () => {}) {
     if (storage.isRefused() && listUnsent().length && !isLeaving()) event.preventDefault();
   });
   await recognise();
-  const flushed = flush();
+  const flushed = orHeld(flush(), () => false);
   flushed.then(() => {
     storage.changes.addEventListener("change", showSession);
+    connection.addEventListener("change", showNotices);
     showSession();
+    startKeeping();
   });
   await Promise.all([run(() => draw(flushed)), flushed.then(refreshDueCount)]);
   if (!isLeaving()) document.body.dataset.ready = "";

@@ -1,5 +1,7 @@
 // Where the learner stands: the server's account of it, with what only this browser knows laid over.
 
+import { listHeldDue } from "../offline/cards.js";
+import { noteChosen, orHeld, readHeld } from "../offline/held.js";
 import { get, getAll, getToken } from "./api.js";
 import { el } from "./dom.js";
 import { showDueCount } from "./due.js";
@@ -46,10 +48,10 @@ let outlines = null;
 
 /** Resolve to the body of `progress/`, with `lessons` as a Map that also holds their outlines. */
 export async function loadStandings() {
-  const [courses, stored] = await Promise.all([
-    outlines ?? getAll("courses/"),
-    getToken() && get("progress/"),
-  ]);
+  const [courses, stored] = await orHeld(
+    Promise.all([outlines ?? getAll("courses/"), getToken() && get("progress/")]),
+    readHeldStandings,
+  );
   outlines = courses;
   showDueCount(stored?.due_count);
   const lessons = new Map();
@@ -68,9 +70,15 @@ export async function loadStandings() {
     lessons.set(lesson.code, { ...blank, ...outline, ...lesson });
   }
   const chosen = (stored?.courses ?? []).filter((course) => course.chosen).map(({ code }) => code);
+  if (stored && !stored.isHeld) noteChosen(chosen);
   const standings = { due_count: 0, streak: 0, resume: null, ...stored, lessons, outlines, chosen };
   if (!stored || listAnswers().length || listEvents().length) addLocalWork(standings);
   return standings;
+}
+
+async function readHeldStandings() {
+  const [held, due] = await Promise.all([readHeld("standings"), listHeldDue()]);
+  return held && [held[0], { ...held[1], due_count: due?.length, isHeld: true }];
 }
 
 function addLocalWork(standings) {

@@ -8,6 +8,7 @@ import { listAnswers } from "../core/outbox.js";
 import { hasGuestCookie, isBrowserOnly, isRecorded } from "../core/session.js";
 import { drawState, isDone, noteQuestions } from "../core/standings.js";
 import { count, describeRegrade, locateLesson, locatePractice } from "../core/words.js";
+import { orHeld, readHeld } from "../offline/held.js";
 import { Card } from "../questions/card.js";
 import { isSelfRated, makesCard } from "../questions/controls.js";
 import { ExtraQuestion } from "./extra-question.js";
@@ -61,7 +62,8 @@ export class Exercises {
     const knownBefore = new Set(this.#known);
     const isAsked = getToken() && this.#cards.length;
     const query = new URLSearchParams({ lesson: this.code, limit: 1000 });
-    const logged = isAsked ? await getAll(`answers/?${query}`) : [];
+    const readInstead = async () => (await readHeld(`answers.${this.code}`))?.answers ?? [];
+    const logged = isAsked ? await orHeld(getAll(`answers/?${query}`), readInstead) : [];
     const stored = logged.filter((answer) => !answer.undone);
     const local = listAnswers().filter((entry) => !entry.fault);
     const newestFirst = [

@@ -4,6 +4,7 @@ import { getAll, getToken, optional } from "../core/api.js";
 import { button, el, fill, find, findAll } from "../core/dom.js";
 import { drawReport, drawUnsentReports } from "../core/reports.js";
 import { openTellUs } from "../core/tell-us.js";
+import { orHeld } from "../offline/held.js";
 import { writePlainMaths } from "./plain-maths.js";
 
 const LABEL_LENGTH = 60;
@@ -58,7 +59,7 @@ export function offerTellUs(code) {
 let sent = [];
 
 export async function showReports(code) {
-  sent = getToken() ? await optional(getAll("tell-us/"), sent) : [];
+  sent = getToken() ? await optional(orHeld(getAll("tell-us/"), () => sent), sent) : [];
   const reports = sent.filter((report) => report.lesson === code).map(drawReport);
   const rows = [...drawUnsentReports(code), ...reports];
   const shown = [el("h2.label", "What you told us"), el("ul.rows", rows)];

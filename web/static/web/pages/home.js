@@ -11,11 +11,14 @@ import { drawState, isBegun, isDone, loadStandings } from "../core/standings.js"
 import { count, joinTitles, locateLesson } from "../core/words.js";
 import { showCourses } from "../home/courses.js";
 import { LessonMap } from "../home/map.js";
+import { orHeld } from "../offline/held.js";
+import { showHolding } from "../offline/status.js";
 
 const map = new LessonMap();
 
 // Most who are coming back can be told at once, which spares them a glimpse of the opening pitch.
 greet(Boolean(getToken()));
+showHolding(find("#page-held"));
 startPage((flushed) => flushed.then(draw));
 for (const name of ["slopewise:changed", "slopewise:sent"]) {
   document.addEventListener(name, () => run(draw));
@@ -24,8 +27,8 @@ for (const name of ["slopewise:changed", "slopewise:sent"]) {
 async function draw() {
   const [standings, today, answered] = await Promise.all([
     loadStandings(),
-    getToken() && get("review/summary/"),
-    getToken() && get("tell-us/?unread=true&limit=2"),
+    getToken() && orHeld(get("review/summary/"), () => undefined),
+    getToken() && orHeld(get("tell-us/?unread=true&limit=2"), () => undefined),
   ]);
   const lessons = [...standings.lessons.values()];
   const isBack = Boolean(getToken() || standings.resume || lessons.some(isBegun));
@@ -45,7 +48,7 @@ async function draw() {
     const own = lessons.filter((lesson) => lesson.course === section.dataset.course);
     fill(find("[data-tally]", section), isBack && drawTally(own));
   }
-  await showHomework(find("#page-homework"));
+  await orHeld(showHomework(find("#page-homework")), () => undefined);
 }
 
 function greet(isBack) {
@@ -103,7 +106,7 @@ function drawToday(standings, heldBack) {
             "Streak",
             "/progress/",
             count(streak, "day"),
-            streak ? "An answer a day keeps it" : "One answer starts it",
+            standings.isHeld ? "When you were last online" : streak ? "An answer a day keeps it" : "One answer starts it",
           ),
         ]
       : tile("Review", "/review/", "Paused", "Answers stay in this browser"),

@@ -8,6 +8,8 @@ import { readPageState } from "../core/page-state.js";
 import { isBrowserOnly } from "../core/session.js";
 import { run, startPage } from "../core/site.js";
 import { count } from "../core/words.js";
+import { listHeldDue } from "../offline/cards.js";
+import { orHeld } from "../offline/held.js";
 import { chosenCourse, chosenLesson, courseLinks, narrow, showCourses } from "../review/courses.js";
 import { listenForShortcuts } from "../review/shortcuts.js";
 import { Sitting } from "../review/sitting.js";
@@ -55,7 +57,8 @@ async function draw() {
     if (results.length) sit(results, { practice: true });
     else fill(content, el("p.lead", "This lesson has no questions to practise."));
   } else {
-    const { results: due } = await get(narrow("review/due/"));
+    const asking = get(narrow("review/due/")).then(({ results }) => results);
+    const due = await orHeld(asking, () => listHeldDue(chosenCourse));
     if (!chosenCourse) showDueCount(due.length);
     if (due.length || readPageState("extra")) sit(due);
     else await summarise(null);

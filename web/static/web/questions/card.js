@@ -31,7 +31,7 @@ export class Card {
   onSolution = () => {};
 
   /**
-   * `place` is `{title, lesson, block, inReview, isExtra, practice}`: an extra question is one beyond
+   * `place` is `{title, lesson, block, inReview, isExtra, practice, isHeld}`: an extra question is one beyond
    * the lesson's and the queue's. `onAnswer` gets each receipt, or null for an answer that is
    * queued. contract.d.ts says what a card and its control ask of each other.
    */
@@ -59,7 +59,8 @@ export class Card {
       const { variant, response } = refused.body;
       if (fitsAnyVariant || variant === this.question.variant) this.control.restore(response);
       this.control.refuse(new Problem(refused.fault));
-    } else {
+    } else if (!place.isHeld) {
+      // A held card is offered only when it is due, so an answer that waits is to an earlier review.
       this.#restoreWaiting();
     }
     this.#restoreDraft();

@@ -1,11 +1,12 @@
 // The hints and the solution that were shown for a question, as an answer has to declare them.
 //
 // The server records help that is asked for with a token. It can't record help that is shown before
-// there is a guest, or in "this browser only", so that is stored here until the study date ends.
+// there is a guest, in "this browser only" or offline, so that is stored here until the study date ends.
 
 import { now, post } from "../core/api.js";
 import { own } from "../core/owner.js";
 import { isRecorded } from "../core/session.js";
+import { orHeld, readHeldHelp } from "../offline/held.js";
 
 // A new learner's setting. Someone without a token has no other.
 const DAY_STARTS_AT_HOUR = 4;
@@ -45,15 +46,24 @@ export class Help {
 
   /**
    * @private
-   * @param {object} request
+   * @param {{what: string, index?: number, response?: object}} request
    * @param {Partial<Seen>} seen
    */
   async reveal(request, seen) {
     const { id, variant } = this.question;
     const anonymous = !isRecorded();
-    const revealed = await post("reveal/", { question: id, variant, ...request }, { anonymous });
+    const revealed = await orHeld(
+      post("reveal/", { question: id, variant, ...request }, { anonymous }),
+      async () => {
+        const help = await readHeldHelp(this.question);
+        const { index } = request;
+        const html = index === undefined ? help?.solution_html : help?.hints_html[index];
+        return typeof html === "string" ? { html, rubric: help.rubric, isHeld: true } : null;
+      },
+    );
     Object.assign(this.shown, seen);
-    if (anonymous) own.write(this.key, { ...this.declare(), date: findStudyDate() });
+    if (anonymous || revealed.isHeld)
+      own.write(this.key, { ...this.declare(), date: findStudyDate() });
     return revealed;
   }
 }

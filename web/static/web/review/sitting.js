@@ -4,13 +4,16 @@ import { get, optional, post } from "../core/api.js";
 import { announce, button, el, fill, find, guard, link } from "../core/dom.js";
 import { refreshDueCount } from "../core/due.js";
 import { drawMeter } from "../core/meter.js";
-import { listUnsent } from "../core/outbox.js";
+import { keepCardEvent, listAnswers, listUnsent } from "../core/outbox.js";
 import { readPageState, writePageState } from "../core/page-state.js";
+import { newUuid } from "../core/uuid.js";
 import { count, joinTitles, locateLesson } from "../core/words.js";
+import { listHeldDue } from "../offline/cards.js";
+import { isHolding, noteDelivered, orHeld } from "../offline/held.js";
 import { nameQuestion } from "../progress/history.js";
 import { Card } from "../questions/card.js";
 import { isSelfRated } from "../questions/controls.js";
-import { narrow } from "./courses.js";
+import { chosenCourse, narrow } from "./courses.js";
 import { FollowUp } from "./follow-up.js";
 
 // How long the next card waits to hear whether the last answer has covered it.
@@ -44,7 +47,9 @@ export class Sitting {
     if (!this.#undoable) return null;
     const { at, answer, words, card, items } = this.#undoable;
     const undo = guard(this.#errors, async () => {
-      await post("review/undo/", { answer });
+      const isWaiting = listUnsent().some(({ body }) => body.id === answer);
+      if (isWaiting) keepCardEvent({ kind: "undo", answer });
+      else await sendOrKeep(post("review/undo/", { answer }), { kind: "undo", answer });
       this.items = items;
       this.#covered.clear();
       this.#news.replaceChildren();
@@ -64,7 +69,7 @@ export class Sitting {
   #show({ isResuming = false } = {}) {
     const at = this.#at;
     const item = this.items[at];
-    const { question, again, leech, placed, missed, practice = this.practice } = item;
+    const { question, again, leech, placed, missed, isHeld, practice = this.practice } = item;
     const { lesson } = question;
     const skip = () => {
       if (!this.#answered.has(question.id)) this.skipped.add(question.id);
@@ -76,7 +81,7 @@ export class Sitting {
     const title =
       item.title ?? `${this.practice ? "Practice" : "Card"} ${passed + 1} of ${planned.length}`;
     const isExtra = Boolean(missed) || practice;
-    const place = { title, lesson: lesson.code, inReview: true, isExtra, practice };
+    const place = { title, lesson: lesson.code, inReview: true, isExtra, practice, isHeld };
     const followUp = new FollowUp(missed ?? question.id, (step) => {
       if (at === this.#at) this.items.splice(at + 1, 0, step);
       this.#advance(at);
@@ -90,10 +95,13 @@ export class Sitting {
         return;
       }
       if (receipt) this.#hearOfCovered(item);
+      else if (isHolding()) refreshDueCount();
       if (!isOnScreen) return;
       if (isSelfRated(question)) {
-        const words = find(".verdict", card.element).textContent;
-        this.#advance(at, receipt && { at, answer: receipt.id, words, card, items: [...this.items] });
+        const words = receipt ? find(".verdict", card.element).textContent : "Rating saved.";
+        const isOwn = ({ body }) => body.question === question.id;
+        const answer = receipt?.id ?? (isHolding() && listAnswers().findLast(isOwn)?.body.id);
+        this.#advance(at, answer ? { at, answer, words, card, items: [...this.items] } : null);
         return;
       }
       next.textContent = "Next";
@@ -163,8 +171,9 @@ export class Sitting {
   #drawSuspend() {
     const at = this.#at;
     const suspend = guard(this.#errors, async () => {
-      await post(`review/cards/${this.items[at].question.id}/suspend/`);
-      this.suspended.add(this.items[at].question.id);
+      const question = this.items[at].question.id;
+      await sendOrKeep(post(`review/cards/${question}/suspend/`), { kind: "suspend", question });
+      this.suspended.add(question);
       refreshDueCount();
       announce("Suspended. You can resume it on the Progress page.");
       await this.#advance(at);
@@ -190,15 +199,22 @@ export class Sitting {
 
   /** A card that was missed comes round again, but only once in a sitting. */
   async #addMissed() {
-    // With answers still waiting, the server's queue is out of date.
-    if (listUnsent().length) return;
     const repeated = new Set(
       this.items.filter((item) => item.again).map((item) => item.question.id),
     );
-    const { results } = await optional(get(narrow("review/due/")), { results: [] });
-    const missed = results.filter((item) => item.again && !repeated.has(item.question.id));
+    const readHeld = () => listHeldDue(chosenCourse);
+    const ask = () => get(narrow("review/due/")).then(({ results }) => results);
+    // With answers still waiting, the server's queue is out of date.
+    const due = await (listUnsent().length ? readHeld() : optional(orHeld(ask(), readHeld)));
+    const missed = (due ?? []).filter((item) => item.again && !repeated.has(item.question.id));
     this.items.push(...missed);
   }
+}
+
+/** Without a connection, a device that holds cards keeps the event that the request would log. */
+async function sendOrKeep(request, event) {
+  const sent = request.then(() => noteDelivered({ ...event, id: newUuid() }));
+  await orHeld(sent, () => keepCardEvent(event));
 }
 
 function drawLeech(lesson, { prerequisites }) {

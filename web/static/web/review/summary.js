@@ -5,6 +5,9 @@ import { button, el, fill } from "../core/dom.js";
 import { refreshDueCount, showDueCount } from "../core/due.js";
 import { listUnsent } from "../core/outbox.js";
 import { count, locateLesson, writeDay } from "../core/words.js";
+import { listHeldDue } from "../offline/cards.js";
+import { orHeld } from "../offline/held.js";
+import { describeHeldReviews } from "../offline/status.js";
 import { chosenCourse, chosenLesson, narrow } from "./courses.js";
 import { drawCovered } from "./covered.js";
 
@@ -12,29 +15,26 @@ const FORECAST_DAYS = 14;
 const NO_FIGURES = "Today’s figures will appear when the connection is back. ";
 export const PRACTICE_PATH = `review/practice/${chosenLesson ? `?${new URLSearchParams({ lesson: chosenLesson })}` : ""}`;
 
-/** Resolve to the server's figures, or to null if it can't give them. */
+/** Resolve to the server's figures, or else to the held cards that are due, or to null. */
 export function loadSummary() {
   const paths = ["review/due/", `review/forecast/?days=${FORECAST_DAYS}`, PRACTICE_PATH];
   const lists = paths.map(async (path) => (await get(narrow(path))).results);
-  return optional(
-    Promise.all([get(narrow("review/summary/")), ...lists]).then(([today, due, forecast, practice]) => ({
-      today,
-      due,
-      forecast,
-      practice,
-    })),
+  const asking = Promise.all([get(narrow("review/summary/")), ...lists]).then(
+    ([today, due, forecast, practice]) => ({ today, due, forecast, practice }),
   );
+  return optional(orHeld(asking, async () => ({ held: await listHeldDue(chosenCourse) })));
 }
 
 export function showSummary(area, figures, sitting, { sit, update }) {
-  const { today, due = [], forecast, practice = [] } = figures ?? {};
+  const { today, held, due = [], forecast, practice = [] } = figures ?? {};
   if (today && chosenCourse) refreshDueCount();
   else if (today) showDueCount(today.due_count);
+  else if (held && !chosenCourse) showDueCount(held.length);
   const waiting = listUnsent();
   // An answer that waits for a connection leaves its card due, but it mustn't be asked again.
   const reviews = waiting.filter((entry) => !entry.body.practice);
   const answered = new Set(reviews.map((entry) => entry.body.question));
-  const left = due.filter((item) => !answered.has(item.question.id));
+  const left = held ?? due.filter((item) => !answered.has(item.question.id));
   const title = el("h2", { tabindex: -1 }, writeTitle(today, sitting));
   const label = chosenLesson ? "Practise this lesson again" : "Practise your weakest questions";
   const more = [
@@ -53,6 +53,7 @@ export function showSummary(area, figures, sitting, { sit, update }) {
     area,
     title,
     Boolean(hasFigures) && drawFigures(today, sitting, left, waiting),
+    held && el("p", !left.length && "No more cards for today. ", describeHeldReviews()),
     !today && el("p.note", NO_FIGURES, button(".plain", "Try now", update)),
     today?.held_back > 0 && el("p", describeHeldBack(today)),
     sitting?.drawUndo(),
