@@ -2,6 +2,7 @@ from django.urls import path, re_path
 
 from web import pages
 from web.font import serve_maths_font
+from web.installing import serve_build, serve_worker
 
 # Pages whose content is all drawn by their scripts.
 SHELLS = (
@@ -10,6 +11,7 @@ SHELLS = (
     "confirm",
     "invitation",
     "join",
+    "offline",
     "placement",
     "progress",
     "reports",
@@ -38,4 +40,6 @@ urlpatterns = [
     ),
     path("unsubscribe/<str:code>/", pages.stop_reminders, name="unsubscribe"),
     path("fonts/stix-two-math.ttf", serve_maths_font),
+    path("build.json", serve_build),
+    path("service-worker.js", serve_worker),
 ]

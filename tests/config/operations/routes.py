@@ -156,6 +156,7 @@ _PAGES = {
             "account",
             "confirm",
             "invitation",
+            "offline",
             "placement",
             "progress",
             "reports",
@@ -164,6 +165,8 @@ _PAGES = {
             "search",
         )
     },
+    "build.json": _route(GET=ANYONE),
+    "service-worker.js": _route(GET=ANYONE),
     "fonts/stix-two-math.ttf": _route(GET=ANYONE),
     "^figures/(?P<digest>[0-9a-f]{64})$": _route("figures/{figure}", GET=ANYONE),
     "^downloads/(?P<digest>[0-9a-f]{64})/(?P<name>[^/]+)$": _route(
