@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.services import lock_learners
+from classes.assignments import refuse_unknown_assignment
 from classes.classrooms import check_not_archived
 from classes.marking import mark_by_hand
 from classes.members import find_member
@@ -123,8 +124,11 @@ def mark_explanation(
 def _lock_student(assignment: Assignment, student: Member) -> None:
     check_not_archived(assignment.classroom)
     lock_learners([student.learner_id])
-    # They may have merged, or deleted their account, while this waited.
+    # While this waited, they may have merged or deleted their account, or the assignment may have
+    # been deleted.
     find_member(assignment.classroom, student.pk)
+    if not Assignment.objects.filter(pk=assignment.pk).exists():
+        raise refuse_unknown_assignment()
 
 
 def _check_changes(count: int) -> None:

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db import transaction
 
 from classes.choosing import QuestionName, check_size, choose_questions, is_marked_by_hand
-from classes.classrooms import check_not_archived, lock_class
+from classes.classrooms import check_not_archived, lock_class, lock_members
 from classes.models import AssignedQuestion, Assignment, Classroom, Override, Role, Try
 from classes.signals import announce_scores
 from common.refusal import Refusal
@@ -83,6 +83,7 @@ def change_assignment(
 @transaction.atomic
 def delete_assignment(assignment: Assignment, *, with_marks: bool = False) -> None:
     """The answers stay in each learner's own log."""
+    lock_members(assignment.classroom)
     _lock_assignment(assignment)
     tries = Try.objects.filter(own_variant__assigned__assignment=assignment)
     tries = tries.filter(own_variant__member__role=Role.STUDENT)

@@ -19,6 +19,7 @@ from quizzes.grading.fields import UNNAMED_MISTAKE
 from quizzes.grading.mistake_titles import MISTAKE_TITLES
 from quizzes.log import select_current_marks
 from quizzes.models import Answer, Question
+from quizzes.withholding import WITHHELD
 from review.models import Card
 from review.progress.completion import LessonWork, load_outline, load_work
 
@@ -63,7 +64,7 @@ class CommonMistake:
     # None for a mistake that an author named, which only its feedback describes.
     title: str | None
     students: int
-    # From the last time that it was made.
+    # From the last time that it was made. None if it had no feedback, or homework withheld it.
     example: str | None
     lesson: str
     key: str
@@ -259,7 +260,8 @@ def _list_mistakes(
                 # doesn't.
                 mistake = code, "" if code in MISTAKE_TITLES else key
                 students[mistake].add(learner_id)
-                latest.setdefault(mistake, (part["feedback"], lesson, key))
+                example = None if part["feedback"] == WITHHELD else part["feedback"]
+                latest.setdefault(mistake, (example, lesson, key))
     commonest = sorted(students, key=lambda mistake: (-len(students[mistake]), mistake))
     return [
         CommonMistake(item[0], MISTAKE_TITLES.get(item[0]), len(students[item]), *latest[item])

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.services import lock_learners
 from classes.models import Classroom, Role, Try
 from common.refusal import Refusal
 from courses.models import Course
@@ -39,6 +40,14 @@ def lock_class(classroom: Classroom) -> None:
         raise refuse_unknown_class() from None
 
 
+def lock_members(classroom: Classroom) -> None:
+    """Wait for the answers that are being stored, and make new ones wait for this transaction.
+
+    Call it before `lock_class`, since others lock a learner first and a class second.
+    """
+    lock_learners(list(classroom.members.values_list("learner", flat=True)))
+
+
 @transaction.atomic
 def change_class(
     classroom: Classroom,
@@ -66,6 +75,7 @@ def replace_join_code(classroom: Classroom, *, joinable: bool = True) -> None:
 
 @transaction.atomic
 def delete_class(classroom: Classroom) -> None:
+    lock_members(classroom)
     lock_class(classroom)
     students = classroom.members.filter(role=Role.STUDENT)
     if Try.objects.filter(own_variant__member__in=students).exists():

@@ -8,8 +8,8 @@ from django.db import IntegrityError, transaction
 
 from accounts.services import lock_learners
 from classes.choosing import can_be_set, is_marked_by_hand
-from classes.drawing import find_draws
-from classes.models import AssignedQuestion, Assignment, Member, OwnVariant, Try
+from classes.drawing import Changes, find_draws
+from classes.models import AssignedQuestion, Assignment, Draws, Member, OwnVariant, Try
 from classes.scores import list_assigned
 from quizzes.models import QuestionRevision, Variant
 
@@ -24,23 +24,33 @@ def hand_out(member: Member, assignment: Assignment) -> None:
     wanted = _list_wanted(member, questions, revisions)
     if not wanted:
         return
-    changes = {}
-    for assigned in wanted:
-        drawn = find_draws(assigned, revisions[assigned.pk], member.seat + 1).changes
-        changes[assigned.pk] = drawn[member.seat % len(drawn)]
     # The member or the assignment may have been deleted meanwhile. Then there is nothing to give.
-    with suppress(IntegrityError), transaction.atomic():
-        lock_learners([member.learner_id])
-        wanted = _list_wanted(member, wanted, revisions)
-        OwnVariant.objects.filter(member=member, assigned__in=wanted).update(spare=True)
-        variants = Variant.objects.bulk_create(
-            Variant(revision=revisions[item.pk], number=None, changes=changes[item.pk])
-            for item in wanted
-        )
-        OwnVariant.objects.bulk_create(
-            OwnVariant(member=member, assigned=assigned, variant=variant)
-            for assigned, variant in zip(wanted, variants, strict=True)
-        )
+    with suppress(IntegrityError, Draws.DoesNotExist):
+        changes = {}
+        for assigned in wanted:
+            drawn = find_draws(assigned, revisions[assigned.pk], member.seat + 1).changes
+            changes[assigned.pk] = drawn[member.seat % len(drawn)]
+        _store_variants(member, wanted, revisions, changes)
+
+
+@transaction.atomic
+def _store_variants(
+    member: Member,
+    questions: Sequence[AssignedQuestion],
+    revisions: dict[int, QuestionRevision],
+    changes: dict[int, Changes],
+) -> None:
+    lock_learners([member.learner_id])
+    wanted = _list_wanted(member, questions, revisions)
+    OwnVariant.objects.filter(member=member, assigned__in=wanted).update(spare=True)
+    variants = Variant.objects.bulk_create(
+        Variant(revision=revisions[item.pk], number=None, changes=changes[item.pk])
+        for item in wanted
+    )
+    OwnVariant.objects.bulk_create(
+        OwnVariant(member=member, assigned=assigned, variant=variant)
+        for assigned, variant in zip(wanted, variants, strict=True)
+    )
 
 
 def choose_revisions(questions: Sequence[AssignedQuestion]) -> dict[int, QuestionRevision]:

@@ -35,7 +35,8 @@ def give_hint(
     hint = reveal_hint(variant, learner, index)
     # A hint that is the same for everyone can't hold this student's key.
     is_own = hint.html != own.variant.revision.hints_html[index]
-    if is_own and not standing.solution_open and states_key(to_readable_text(hint.html), variant):
+    # An open solution isn't enough: a late try still earns credit until the solution is seen.
+    if is_own and not standing.solution_seen and states_key(to_readable_text(hint.html), variant):
         return replace(hint, html="<p>This hint gives the answer, so homework leaves it out.</p>")
     OwnVariant.objects.filter(pk=own.pk, hints_seen__lte=index).update(hints_seen=index + 1)
     return hint

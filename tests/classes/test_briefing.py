@@ -47,3 +47,14 @@ def test_a_briefing_names_who_needs_what_and_knows_only_this_course(publish, clo
     clock("2030-03-29 12:00")
     stuck = school.teacher.get(f"{school.path}briefing/?assignment={homework.id}")["stuck"]
     assert stuck[1]["prerequisite"] == {"code": "T.2", "title": "About T.2", "reason": "forgotten"}
+
+
+def test_the_note_that_replaces_withheld_feedback_is_no_example_of_a_mistake(school, student):
+    shown = school.assign("double").open(student)["double"]
+    student.answer(shown, {"value": str(3 * read_number(shown))})
+    student.answer(shown, {"value": str(read_number(shown) + 2)})
+    mistakes = school.teacher.get(f"{school.path}briefing/")["mistakes"]
+    assert {item["code"]: item["example"] for item in mistakes} == {
+        "added": "You added two.",
+        "trebled": None,
+    }

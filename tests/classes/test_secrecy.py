@@ -106,6 +106,16 @@ def test_nothing_that_a_student_can_read_holds_the_key_or_the_variant(school, st
         assert f"Double {read_number(shown)}." not in text
 
 
+def test_late_credit_cannot_be_had_by_copying_the_key_from_a_hint(school, student, clock):
+    homework = school.assign("double", late_credit=0.5)
+    shown = homework.open(student)["double"]
+    key = double(shown)["value"]
+    clock(AFTER_DUE)
+    assert key not in homework.reveal(student, shown, "hint", index=1)["html"]
+    homework.reveal(student, shown, "solution")
+    assert key in homework.reveal(student, shown, "hint", index=1)["html"]
+
+
 def test_ticking_every_choice_does_not_show_which_are_right(publish, clock):
     settings = """
         kind: choice
