@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from http import HTTPStatus
+from itertools import chain, count
 
 from django.utils import timezone
 
@@ -51,10 +52,21 @@ def write_gradebook(classroom: Classroom) -> bytes:
 def _list_cells(classroom: Classroom) -> Iterator[list[object]]:
     assignments = list_assignments(classroom)
     students = list(add_sort_name(select_students(classroom)).order_by("sort_name", "pk"))
-    yield ["name", "student_number", *(item.title for item in assignments), "average", "to_mark"]
+    yield _list_headings(assignments)
     for row in list_rows(students, assignments):
         values, to_mark = (
             [item.value for item in row.scores],
             sum(item.to_mark for item in row.scores),
         )
         yield [row.member.name, row.member.student_number, *values, row.average, to_mark]
+
+
+def _list_headings(assignments: Sequence[Assignment]) -> list[object]:
+    """Number any repeated title, since a program that reads by heading would lose its column."""
+    first, last = ["name", "student_number"], ["average", "to_mark"]
+    titles: list[str] = []
+    for assignment in assignments:
+        taken = {*first, *titles, *last}
+        numbered = (f"{assignment.title} ({number})" for number in count(2))
+        titles.append(next(one for one in chain([assignment.title], numbered) if one not in taken))
+    return [*first, *titles, *last]

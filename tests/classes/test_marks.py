@@ -213,6 +213,14 @@ def test_the_spreadsheet_has_every_student_and_text_stays_text(school, clock):
     ]
 
 
+def test_no_two_columns_of_the_spreadsheet_have_one_heading(school):
+    for title in ("Quiz", "Quiz", "average"):
+        school.assign("seven", title=title)
+    reply = school.teacher.send("GET", f"{school.path}gradebook/csv/")
+    (headings,) = csv.reader(io.StringIO(reply.content.decode("utf-8-sig"), newline=""))
+    assert headings[2:-1] == ["Quiz", "Quiz (2)", "average (2)", "average"]
+
+
 def test_more_students_and_assignments_take_no_more_queries(school):
     def grow():
         homework = school.assign("seven", tries=1)
