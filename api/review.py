@@ -36,7 +36,7 @@ class DueSerializer(Serializer):
     leech = LeechSerializer(allow_null=True, help_text="What to read again, if it keeps failing.")
     covers = serializers.ListField(
         child=serializers.IntegerField(),
-        help_text="The other waiting questions that a right, unaided answer can excuse.",
+        help_text="The other waiting questions that a right, unaided answer can cover.",
     )
     placed = serializers.BooleanField(
         help_text="It checks a placed lesson, and has no card to suspend until it is answered."
@@ -126,7 +126,7 @@ class ReviewSummarySerializer(Serializer):
     today = serializers.DateField(help_text="The learner's study date.")
     remembered = serializers.IntegerField(help_text="Today's reviews rated Hard or better.")
     missed = serializers.IntegerField(help_text="Cards whose first answer today was rated Again.")
-    covered = CardSerializer(many=True, help_text="The cards that today's reviews have excused.")
+    covered = CardSerializer(many=True, help_text="The cards that today's reviews have covered.")
     due_count = serializers.IntegerField(help_text="The length of `review/due/`.")
     held_back = serializers.IntegerField(help_text="Due, but beyond today's limit.")
     daily_limit = serializers.IntegerField()
