@@ -31,6 +31,7 @@ def test_a_chosen_course_and_its_cards_work_without_the_server(course, learner, 
         learner.answer(course[key], RIGHT[key])
     clock("2030-03-20 12:00")
     visitor = arrive("phone", service_workers="allow")
+    # This device's clock is half an hour fast.
     visitor.context.clock.set_system_time("2030-03-20T12:30:00Z")
     visitor.become(learner)
     page = visitor.open("/")
@@ -70,7 +71,6 @@ def test_a_chosen_course_and_its_cards_work_without_the_server(course, learner, 
         expect(card).to_contain_text("Card 1 of 1")
         visitor.answer_rightly(card, course["fact"])
         expect(page.locator("main")).to_contain_text("No more cards for today")
-        clock("2030-03-20 14:00")
     reconnect(page)
 
     logged = learner.all("answers/")[:4]

@@ -20,6 +20,8 @@ let flushing = null;
 let retry = 0;
 let stuck = false;
 
+const oldestFirst = (a, b) => a.body.answered_at.localeCompare(b.body.answered_at);
+
 addEventListener("storage", () => {
   if ([...awaited.keys()].some((id) => !own.read(`answer.${id}`))) retryLater(0);
 });
@@ -29,7 +31,7 @@ addEventListener("storage", () => {
  * Homework has its `assignment` too.
  */
 export function listEntries() {
-  return own.list("answer.").sort((a, b) => a.body.answered_at.localeCompare(b.body.answered_at));
+  return own.list("answer.").sort(oldestFirst);
 }
 
 /** Lessons and Review ask the same questions as homework, and mustn't take its answers as theirs. */
@@ -238,7 +240,8 @@ async function uploadEvents(isSameLearner) {
 
 function listWaiting() {
   const entries = [...[...awaited.values()].map((item) => item.entry), ...listUnsent()];
-  return [...new Map(entries.map((entry) => [entry.body.id, entry])).values()];
+  // The server dates answers from a fast clock by their arrival, so they must go in order.
+  return [...new Map(entries.map((entry) => [entry.body.id, entry])).values()].sort(oldestFirst);
 }
 
 function settle(entry, outcome) {
