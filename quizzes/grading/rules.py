@@ -125,11 +125,11 @@ def _apply_rules(
         )
 
     if _is_rounded_early(reading, expected, fits_mistake=bool(mistakes)):
+        more = "" if precision.figures == "exact" else ", and give five figures or more"
         raise ask_again(
             "rounded_early",
             f"{reading.read_as} may come from rounding on the way. Keep fractions or more figures "
-            "in your working, and round only at the end. If you did, check each step, and give "
-            "five figures or more.",
+            f"in your working, and round only at the end. If you did, check each step{more}.",
         )
     mark = mark_mistakes(reading.read_as, [(item.code, item.feedback_html) for item in mistakes])
     return mark, [mistake.value for mistake in mistakes]

@@ -20,9 +20,10 @@ from quizzes.grading.roles import WORKING
 from quizzes.grading.slips.settings import ALL
 from quizzes.grading.steps.settings import StepSettings
 
-_FOR_THE_WHOLE_QUESTION = ("given", "steps", "require", "slips_off", "stars", "expect")
+_ABOUT_STEPS = ("slips_off", "show_working")
+_FOR_THE_WHOLE_QUESTION = ("given", "steps", "require", *_ABOUT_STEPS, "stars", "expect")
 # An inner kind is given these each time that it is read.
-_NOT_STORED = (*WORKING, "slips_off", "label")
+_NOT_STORED = (*WORKING, *_ABOUT_STEPS, "label")
 _PRECISION = ("figures", "tolerance")
 
 
@@ -84,7 +85,10 @@ class AskedPart:
 
     def rename(self, box: Part) -> Part:
         """Return one of the kind's inputs as the whole question shows it."""
-        label = f"{self.title}: {box.label}" if self.title and not self.takes_label else box.label
+        label = box.label
+        if self.title and not self.takes_label:
+            colon = "" if self.title.endswith(("?", ".", "!", ":")) else ":"
+            label = f"{self.title}{colon} {label}"
         return replace(box, name=self.entries[box.name], label=label)
 
     def write_solution(self, response: Response | None) -> str:
@@ -143,6 +147,7 @@ def read_part(written: object, info: ValidationInfo, kinds: Mapping[str, type[Ki
         settings.setdefault("residual", info.data["residual"])
     if "slips_off" in model.model_fields:
         settings["slips_off"] = (ALL,)  # The whole question looks for them, in all its steps.
+        settings["show_working"] = False  # It writes the working too.
     settings |= info.data["part_changes"].get(heading.name, {}) | share_numbers(info.data)
     return AskedPart(heading, model.model_validate(settings, context=info.context))
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 from html import escape
 from typing import Annotated, Any, Literal, Self
@@ -13,6 +14,7 @@ from quizzes.grading.answer_keys import KeyEntry, NamedMistake, compare_numbers
 from quizzes.grading.asked_steps import AskedSteps
 from quizzes.grading.display import QuestionDisplay
 from quizzes.grading.fields import Filling, Foreseen, SettingError, Source, Text
+from quizzes.grading.figures import FIGURES_SHOWN, write_exact, write_rounded
 from quizzes.grading.key_working import expect_along, find_arithmetic
 from quizzes.grading.kinds.others import Other, WithOthers, list_to_try
 from quizzes.grading.marking_values import (
@@ -77,6 +79,7 @@ class NumberKind(Precision, WithOthers):
     unit_optional: Annotated[bool, KEY] = False
     mistakes: Annotated[tuple[_Mistake, ...], WORDING] = ()
     slips_off: Annotated[SlipsOff, WORDING] = ()
+    show_working: Annotated[bool, WORDING] = True
     others: Annotated[tuple[OtherNumber, ...], Field(max_length=100), KEY, WORDING] = ()
 
     @model_validator(mode="before")
@@ -267,7 +270,11 @@ class NumberKind(Precision, WithOthers):
             return False
 
         answer = write_solved(self._key, self._unit, is_right)
-        working = self._steps.write_solution() if self.asked_step else ""
+        working = self._steps.write_solution() if self.asked_step and self.show_working else ""
+        key = self._key
+        # The working would have ended in a decimal, for those who typed one.
+        if not self.show_working and isinstance(key, Fraction) and answer == write_exact(key):
+            answer += f" ≈ {write_rounded(key, FIGURES_SHOWN)}" if key.denominator > 1 else ""
         return f"{working}<p>{escape(self._label)}: <strong>{answer}</strong></p>"
 
     def _find_other(self, typed: Sequence[Reading], key: Value, draw: Draw) -> OtherNumber | None:

@@ -86,6 +86,7 @@ class PartsKind(Precision, Kind):
     ]
     mistakes: Annotated[tuple[ForeseenSlip, ...], WORDING] = ()
     slips_off: Annotated[SlipsOff, WORDING] = ()
+    show_working: Annotated[bool, WORDING] = True
 
     @classmethod
     def hold(cls, kinds: Mapping[str, type[Kind]]) -> None:
@@ -200,6 +201,8 @@ class PartsKind(Precision, Kind):
         }
 
     def write_solution(self, response: Response | None) -> str:
+        if not self.show_working:
+            return "".join(part.write_solution(response) for part in self.ask)
         worked = self._steps.names
         pieces = ["" if part.name in worked else part.write_solution(response) for part in self.ask]
         # The generated working is shown at the first part that it answers.
