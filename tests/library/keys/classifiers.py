@@ -81,7 +81,7 @@ def precision_when_rare(R, alarm, share):
 
 
 def which_measure():
-    return "Recall"
+    return "recall"
 
 
 def lines_collapse(w, b, v, c):
