@@ -28,7 +28,7 @@ def test_the_readmes_calls_print_what_it_says(library_site):
         date.fromisoformat, re.search(r'"due":"(.*?)","last_reviewed":"(.*?)"', output).groups()
     )
     assert due - reviewed == timedelta(days=2)
-    assert '"next_lesson":"M02.1"' in output
+    assert '"next_lesson":"M04.3"' in output
     assert site.query("SELECT message FROM feedback_report") == [("The springs made it click.",)]
 
 

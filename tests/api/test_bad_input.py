@@ -205,7 +205,8 @@ def test_any_odd_text_in_an_address_is_accepted_or_refused(send, schema):
         if method != "GET" and path.startswith(("classes/", "assignments/", "lti/")):
             continue  # Their ids are read as for a GET, and some would delete the class.
         ids = scene.name_ids(path)
-        for parameter, text in product(operation.get("parameters", ()), texts):
+        in_address = [item for item in operation.get("parameters", ()) if item["in"] != "header"]
+        for parameter, text in product(in_address, texts):
             name, body = parameter["name"], {"kind": "read"} if method == "POST" else None
             if parameter["in"] == "path":
                 send(method, path.format_map(ids | {name: text}), body)

@@ -78,7 +78,7 @@ def test_it_completes_the_readmes_walk(generated, library_site):
 
     (card,) = call("review.review_cards_retrieve").results
     assert card.due - card.last_reviewed == timedelta(days=2)
-    assert call("progress.progress_retrieve").next_lesson == "M02.1"
+    assert call("progress.progress_retrieve").next_lesson == "M04.3"
 
     message = models.MessageRequest(lesson="ML01.4.2", message="The springs made it click.")
     assert call("tell_us.tell_us_create", body=message).status == "open"

@@ -154,8 +154,10 @@ _PAGES = {
         f"{name}/": _route(GET=ANYONE)
         for name in (
             "account",
+            "classes",
             "confirm",
             "invitation",
+            "join",
             "offline",
             "placement",
             "progress",
@@ -163,6 +165,19 @@ _PAGES = {
             "reset",
             "review",
             "search",
+        )
+    },
+    # These hold no data. Their scripts get it from the API.
+    **{
+        f"^{address.format(id='[0-9]{1,15}')}$": _route(address.format(id=1), GET=ANYONE)
+        for address in (
+            "classes/{id}/",
+            "classes/{id}/assignments/new/",
+            "classes/{id}/briefing/",
+            "classes/{id}/gradebook/",
+            "assignments/{id}/",
+            "assignments/{id}/edit/",
+            "assignments/{id}/students/{id}/",
         )
     },
     "build.json": _route(GET=ANYONE),

@@ -197,7 +197,7 @@ def test_behind_https_the_deployment_check_is_clean_and_only_the_proxy_is_believ
 
 
 def test_a_crash_is_logged_without_the_token_or_the_answer(learner, asked, monkeypatch, caplog):
-    def crash(learner, submission):
+    def crash(learner, submission, *rest, **options):
         raise ValueError(submission.response)
 
     monkeypatch.setattr("api.answers.submit_answer", crash)

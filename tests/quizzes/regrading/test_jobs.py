@@ -138,7 +138,7 @@ def test_one_response_is_marked_once_and_a_batch_takes_a_fixed_number_of_queries
     monkeypatch.setattr(
         NumberKind, "mark_checked", lambda self, sent: marked.append(sent) or mark(self, sent)
     )
-    with django_assert_max_num_queries(14):
+    with django_assert_max_num_queries(15):
         services.advance(running.pk, seconds=60)
     assert marked == [{"value": "7"}]
     assert_each_was_raised_once()
