@@ -25,4 +25,6 @@ def _set_up() -> None:
     gc.disable()
     django.setup()
     gc.freeze()
+    # The default of 700 collects several times in one request or one draw, and finds little.
+    gc.set_threshold(10_000)
     gc.enable()

@@ -45,6 +45,11 @@ def pytest_xdist_auto_num_workers():
     return os.cpu_count() + 1
 
 
+def pytest_collection_modifyitems(items):
+    # The longest tests go first, or one of them would be left running alone at the end.
+    items.sort(key=lambda item: item.path.name not in ("test_install.py", "test_fuzzing.py"))
+
+
 def pytest_collection_finish():
     gc.freeze()
     gc.set_threshold(20_000)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Flag, IntEnum, auto
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -109,7 +110,7 @@ class Working:
         """Return every step that this one may be worked out from, directly or not."""
         if name not in self._sources:
             inputs = {item for route in self.steps[name].routes for item in route.inputs}
-            self._sources[name] = frozenset(inputs).union(*map(self.find_sources, inputs))
+            self._sources[name] = _share(frozenset(inputs).union(*map(self.find_sources, inputs)))
         return self._sources[name]
 
     def list_routes_by_hand(self, name: str, own: OwnValues) -> Sequence[Route]:
@@ -119,6 +120,12 @@ class Working:
         if name not in self._by_hand:
             self._by_hand[name] = self.steps[name].list_routes(Use.ROUNDING)
         return self._by_hand[name]
+
+
+@lru_cache(maxsize=2000)
+def _share(names: frozenset[str]) -> frozenset[str]:
+    """Return one copy of equal sets. Most variants have the same steps, and the sets are large."""
+    return names
 
 
 def _start_from(value: Value) -> Route:
