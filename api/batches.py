@@ -87,6 +87,8 @@ class BatchView(LearnerView):
             written = _write_outcome(sent, outcome, is_minimal=is_minimal)
             response.write(b"," * bool(position) + render(written))
         response.write(b"]}")
+        # Otherwise Django would join the pieces, only to measure them.
+        response["Content-Length"] = sum(map(len, response))
         return response
 
 

@@ -4,6 +4,7 @@ import ctypes
 import platform
 import sys
 
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from accounts.limits import get_counters
@@ -15,6 +16,10 @@ if platform.libc_ver()[0] == "glibc":
     # Without this, each thread keeps the most memory that it has ever needed, and no other can use
     # it.
     ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+if settings.DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # In KiB. Each thread has a cache of its own, and any other thread's commit empties it.
+    settings.DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA cache_size=-400"
 
 handler = get_wsgi_application()
 

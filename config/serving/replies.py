@@ -30,8 +30,8 @@ def run_handler(handler: Handler, environ: Environ, address: str) -> Reply:
         # It is sent from where it is, with no copy.
         return Reply(response.status_code, _encode(headers), file)
     with closing(response):
-        if not response.streaming and len(content := response.content) <= SMALL_BYTES:
-            return Reply(response.status_code, _encode(headers), BytesIO(content))
+        if not response.streaming and sum(map(len, response)) <= SMALL_BYTES:
+            return Reply(response.status_code, _encode(headers), BytesIO(response.content))
         body = _spool(response, environ, address)
     if body.tell() and "Content-Length" not in response:
         # Without it, a reply that was cut short could pass for a whole one.
