@@ -28,7 +28,7 @@ _HEADERS = [
     OpenApiParameter(
         "Prefer",
         location=OpenApiParameter.HEADER,
-        description=f"With `{_MINIMAL}`, every `solution_html` is null, which is much quicker.",
+        description=f"With `{_MINIMAL}`, every `solution_html` is null.",
     ),
     OpenApiParameter(
         "Preference-Applied",
@@ -68,10 +68,7 @@ class BatchView(LearnerView):
     @extend_schema(request=BatchSerializer, responses=OutcomesSerializer, parameters=_HEADERS)
     def post(self, request: Request) -> HttpResponse:
         """Send many answers. Each gets the status that it would get alone, in the order sent."""
-        items = request.data.get("answers")
-        if not isinstance(items, list) or len(items) > MAX_BATCH_SIZE:
-            message = f"Send a list of at most {MAX_BATCH_SIZE:,} answers."
-            raise Refusal("invalid", message, field="answers")
+        items = read_batch(request, "answers")
         read = [_read(item) for item in items]
         submissions = [item for item in read if isinstance(item, Submission)]
         assert self.meter is not None
@@ -90,6 +87,14 @@ class BatchView(LearnerView):
         # Otherwise Django would join the pieces, only to measure them.
         response["Content-Length"] = sum(map(len, response))
         return response
+
+
+def read_batch(request: Request, field: str) -> list[Any]:
+    """Return the items unchecked, since each gets a status of its own."""
+    items = request.data.get(field)
+    if not isinstance(items, list) or len(items) > MAX_BATCH_SIZE:
+        raise Refusal("invalid", f"Send a list of at most {MAX_BATCH_SIZE:,} {field}.", field=field)
+    return items
 
 
 def _write_outcome(

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.base import LearnerView, Serializer, validate
-from api.batches import MAX_BATCH_SIZE, find_id
+from api.batches import find_id, read_batch
 from api.fields import AnswerIdField, IdField, MomentField
 from api.lanes import get_turn
 from api.problems import describe
@@ -51,10 +51,7 @@ class EventBatchView(LearnerView):
     @extend_schema(request=EventBatchSerializer, responses=EventOutcomesSerializer, tags=["sync"])
     def post(self, request: Request) -> Response:
         """Send many events, oldest first. Each gets its own status, and is kept only once."""
-        items = request.data.get("events")
-        if not isinstance(items, list) or len(items) > MAX_BATCH_SIZE:
-            message = f"Send a list of at most {MAX_BATCH_SIZE:,} events."
-            raise Refusal("invalid", message, field="events")
+        items = read_batch(request, "events")
         results = [
             {"id": find_id(item), **self._upload(item, is_first=not position)}
             for position, item in enumerate(items)
