@@ -2,8 +2,7 @@
 
 python -m benchmarks.placement [LEARNERS_PER_ROW] [SEED]
 
-No learner here is drawn from the prior, though two resemble a part of it: those who learn for goals
-and by module.
+No learner here is drawn from the prior. It was designed with all but the last two in view.
 """
 
 import sys
@@ -132,6 +131,38 @@ def learn_and_forget(graph: Graph, random: Random) -> set[int]:
     return {lesson for lesson in range(end) if lesson in used or random.random() > 1 / 3}
 
 
+def learn_goal_after_goal(graph: Graph, random: Random) -> set[int]:
+    """Picks lessons from anywhere, and learns each with what it needs, until they know enough."""
+    enough, goals = random.randint(0, len(graph)), random.sample(range(len(graph)), len(graph))
+    known: set[int] = set()
+    while len(known) < enough:
+        known.update(graph.mask_needed_by([goals.pop()]).nonzero()[0].tolist())
+    return known
+
+
+def learn_and_fade(graph: Graph, random: Random) -> set[int]:
+    """Once knew everything. Each lesson that was lost was one that nothing still known needs."""
+    known = set(range(len(graph)))
+    unused = [lesson for lesson, later in enumerate(graph.unlocks) if not later]
+    for _ in range(random.randint(0, len(graph))):
+        known.remove(lesson := unused.pop(random.randrange(len(unused))))
+        unused += [need for need in graph.needs[lesson] if known.isdisjoint(graph.unlocks[need])]
+    return known
+
+
+def learn_by_browsing(graph: Graph, random: Random) -> set[int]:
+    """Takes the open lesson nearest in the reading order to the last. One time in twenty, any."""
+    last = 0
+
+    def choose(ready: list[int]) -> int:
+        nonlocal last
+        nearest = min(ready, key=lambda lesson: abs(lesson - last))
+        last = random.choice(ready) if random.random() < 0.05 else nearest
+        return ready.index(last)
+
+    return _study(graph, random, choose)
+
+
 def _study(graph: Graph, random: Random, choose: Callable[[list[int]], int]) -> set[int]:
     ready = [lesson for lesson, needs in enumerate(graph.needs) if not needs]
     known: set[int] = set()
@@ -157,6 +188,9 @@ LEARNERS = {
     "by ability": learn_by_ability,
     "by interest": learn_by_interest,
     "rusty": learn_and_forget,
+    "goal after goal": learn_goal_after_goal,
+    "faded": learn_and_fade,
+    "browsing": learn_by_browsing,
 }
 
 
@@ -190,7 +224,7 @@ def place(graph: Graph, known: set[int], random: Random) -> tuple[set[int], int]
         for lesson in range(len(graph))
     }
     belief = Belief(graph, evidence)
-    while len(evidence) < QUESTIONS and (lesson := belief.choose_lesson([*guesses])) is not None:
+    while len(evidence) < QUESTIONS and (lesson := belief.choose_lesson(guesses)) is not None:
         is_right = random.random() < (1 - SLIP if lesson in known else guesses[lesson])
         evidence.append(
             Evidence(lesson, Outcome.RIGHT if is_right else Outcome.WRONG, guesses[lesson])

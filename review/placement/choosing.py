@@ -8,7 +8,7 @@ from accounts.models import Learner
 from quizzes.variants import LoadedVariant, load_variants, show_for_review
 from review.placement.credit import Reply, Result, infer
 from review.placement.inference import Outcome
-from review.placement.questions import list_marked_questions
+from review.placement.questions import OwnQuestion, list_marked_questions
 from review.placement.scopes import load_scope
 from review.progress.states import Standing
 
@@ -37,7 +37,10 @@ def choose_question(
     scope = load_scope(placement.scope_id)
     asked = {item.question_id: item for item in load_variants(r.variant for r in replies).values()}
     questions = _list_askable(result, standings, asked)
-    askable = [scope.numbers[lesson_id] for lesson_id in questions]
+    askable = {
+        scope.numbers[lesson_id]: min(question.usual_guess_chance for question in own)
+        for lesson_id, own in questions.items()
+    }
     belief = infer(placement, replies)
     number = belief.choose_lesson(askable)
     if number is None:
@@ -52,7 +55,7 @@ def choose_question(
     turns = [
         # With the placement's id, so that a second placement starts from other numbers.
         _Turn(key, placement.pk, asked[key].number if key in asked else None)
-        for key in questions[lesson_id]
+        for key in (question.id for question in questions[lesson_id])
     ]
     shown = show_for_review(learner.pk, turns)
     variants = [shown[turn.question_id].variant for turn in turns if turn.question_id in shown]
@@ -62,7 +65,7 @@ def choose_question(
 
 def _list_askable(
     result: Result, standings: Sequence[Standing], asked: dict[int, LoadedVariant]
-) -> dict[int, Sequence[int]]:
+) -> dict[int, Sequence[OwnQuestion]]:
     """Return the questions that may be asked now, by their lesson's id."""
     numbers, credit = load_scope(result.placement.scope_id).numbers, set(result.placement.credit)
     spent_lessons = _find_spent_lessons(result.replies)
@@ -71,7 +74,7 @@ def _list_askable(
     spent = {key for key, item in asked.items() if times[key] > 1 or not _has_other_numbers(item)}
     questions = dict(list_marked_questions())
     for lesson_id in {reply.lesson_id for reply in result.replies} & questions.keys():
-        questions[lesson_id] = [key for key in questions[lesson_id] if key not in spent]
+        questions[lesson_id] = [item for item in questions[lesson_id] if item.id not in spent]
     in_doubt = (
         item.lesson.id
         for item in standings

@@ -55,10 +55,6 @@ class Graph:
         """Mark the lessons, and all that need them directly or through others."""
         return self.unpack(self._pack([_join(self._above, lessons)])[0])
 
-    def mask_related(self, lesson: int) -> Mask:
-        """Mark the lesson, all that it needs, and all that need it."""
-        return self.unpack(self._pack([self._below[lesson] | self._above[lesson]])[0])
-
     def pack_needed_by(self, groups: Iterable[Iterable[int]]) -> Bits:
         """Return `mask_needed_by` of each group of lessons, in an eighth of the memory."""
         return self._pack(_join(self._below, lessons) for lessons in groups)
@@ -66,16 +62,24 @@ class Graph:
     def pack_building_on(self, groups: Iterable[Iterable[int]]) -> Bits:
         return self._pack(_join(self._above, lessons) for lessons in groups)
 
+    def pass_up(self, rows: Bits) -> Bits:
+        """Given a row of bits for each lesson, add them to those of all that build on it."""
+        return _follow_rows(self.needs, self.depths, rows)
+
+    def pass_down(self, rows: Bits) -> Bits:
+        """Given a row of bits for each lesson, add them to those of all that it needs."""
+        return _follow_rows(self.unlocks, reversed(self.depths), rows)
+
     def unpack(self, bits: Bits) -> Mask:
         return np.unpackbits(bits, axis=-1, count=len(self), bitorder="little").view(bool)
 
     @cached_property
     def _below(self) -> list[int]:
-        return _follow(self.needs, self.depths)
+        return _follow(self.needs, self.depths, [1 << at for at in range(len(self))])
 
     @cached_property
     def _above(self) -> list[int]:
-        return _follow(self.unlocks, reversed(self.depths))
+        return _follow(self.unlocks, reversed(self.depths), [1 << at for at in range(len(self))])
 
     def _pack(self, rows: Iterable[int]) -> Bits:
         width = len(self) // 8 + 1
@@ -90,9 +94,14 @@ def _join(reached: list[int], lessons: Iterable[int]) -> int:
     return bits
 
 
-def _follow(links: Sequence[Sequence[int]], order: Iterable[int]) -> list[int]:
-    """Return all that each lesson leads to, as the bits of an integer."""
-    reached = [1 << lesson for lesson in range(len(links))]
+def _follow_rows(links: Sequence[Sequence[int]], order: Iterable[int], rows: Bits) -> Bits:
+    reached = _follow(links, order, [int.from_bytes(row.tobytes()) for row in rows])
+    joined = b"".join(row.to_bytes(rows.shape[1]) for row in reached)
+    return np.frombuffer(joined, np.uint8).reshape(rows.shape)
+
+
+def _follow(links: Sequence[Sequence[int]], order: Iterable[int], reached: list[int]) -> list[int]:
+    """Add to each lesson's bits those of all that it leads to."""
     for lesson in order:
         for linked in links[lesson]:
             reached[lesson] |= reached[linked]

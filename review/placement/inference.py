@@ -1,19 +1,19 @@
 """Infers which lessons a learner knows from a few questions, and chooses the next to ask about."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from review.placement.filtering import Posterior
 from review.placement.graph import Graph, Mask
-from review.placement.piece_states import sample_with_gaps, sample_with_goals
-from review.placement.route_states import sample_on_routes
-from review.placement.sampling import Chances, Replies, pick_evenly
+from review.placement.prior import sample_prior
+from review.placement.sampling import Chances, Numbers, Replies, pick_evenly
 
-# The sorts of learner, each with its chance before any question is asked.
-_SORTS = {sample_on_routes: 0.55, sample_with_goals: 0.28, sample_with_gaps: 0.17}
+# A whole number of 64-bit words.
+_STATES = 1024
 # Even a typed answer can be right by luck, and even the easiest choice can be missed.
 _LEAST_GUESS, _MOST_GUESS = 0.03, 0.8
 # The chances that someone who knows a lesson gets its question wrong, or says that they don't.
@@ -55,7 +55,7 @@ class Evidence(NamedTuple):
 
 
 class Belief:
-    """The posterior, as a weighted sample of states. The order of the evidence plays no part."""
+    """The posterior, as a sample of states. The order of the evidence plays no part."""
 
     def __init__(self, graph: Graph, evidence: Iterable[Evidence]) -> None:
         self._graph = graph
@@ -64,20 +64,20 @@ class Belief:
             np.array([item.lesson for item in self._evidence], np.intp),
             np.array([item.ratio for item in self._evidence]),
         )
-        samples = [(sample(graph, replies), prior) for sample, prior in _SORTS.items()]
-        weights = np.concatenate([prior * sample.weights for sample, prior in samples])
-        weights /= weights.sum()
-        # Once the replies have ruled a sort out, its states would only cost time.
-        kept = weights > 1e-6
-        self._states = np.hstack([sample.states for sample, _ in samples]).compress(kept, axis=1)
-        self._weights = weights[kept].astype(np.float32)
-        self.chances: Chances = np.einsum("ls,s->l", self._states, self._weights).clip(0, 1)
+        prior = sample_prior(graph)
+        sorts = [Posterior(sort, replies) for sort in prior]
+        weights = np.multiply([sort.share for sort in prior], [sort.fit for sort in sorts])
+        counts = np.bincount(pick_evenly(weights, _STATES), minlength=len(sorts)).tolist()
+        states = [sort.draw_states(n) for sort, n in zip(sorts, counts, strict=True) if n]
+        # A row for each lesson, with a bit for each state in which it is known.
+        self._states = np.ascontiguousarray(np.packbits(np.hstack(states), axis=1)).view(np.uint64)
+        self.chances = _measure_shares(self._states)
 
     def list_credited(self) -> list[int]:
         """Return the lessons that are known surely enough, the least sure first."""
         if not any(item.outcome is Outcome.RIGHT for item in self._evidence):
             return []
-        chances = self.chances.round(4)
+        chances = self.chances.copy()
         chances[self._mask_refuted()] = 0
         surest_first = np.argsort(-chances, kind="stable")
         ranked = chances[surest_first]
@@ -87,18 +87,23 @@ class Belief:
         is_credited = (ranked >= _SURE) | (ranked >= _LIKELY) & (np.cumsum(1 - ranked) <= allowed)
         return [int(lesson) for lesson in surest_first[is_credited][::-1]]
 
-    def choose_lesson(self, askable: Sequence[int]) -> int | None:
-        """Return the lesson whose question says most about all the rest, or None to stop."""
+    def choose_lesson(self, askable: Mapping[int, float]) -> int | None:
+        """Return the lesson whose question says most about all the rest, or None to stop.
+
+        With each lesson that may be asked comes the chance that its question is guessed.
+        """
         if not askable:
             return None
         chances = self.chances
-        lessons = self._pick_candidates(np.array(askable))
+        lessons = self._pick_candidates(np.array(list(askable)))
         # Only the lessons that are still uncertain matter, and a share of them stands for all.
         uncertain = np.flatnonzero(chances * (1 - chances) > 1e-3)
         stride = len(uncertain) // _LESSONS_SUMMED + 1
         others = uncertain[::stride]
-        signal = 1 - _SLIP - _LEAST_GUESS
-        right = _LEAST_GUESS + signal * chances[lessons, None]
+        guesses = np.array([askable[lesson] for lesson in lessons.tolist()], np.float32)[:, None]
+        guesses = guesses.clip(_LEAST_GUESS, _MOST_GUESS)
+        signal = 1 - _SLIP - guesses
+        right = guesses + signal * chances[lessons, None]
         shifts, before = signal * self._measure_covariances(lessons, others), chances[others]
         told = stride * (np.square(shifts) / (right * (1 - right))).sum(axis=1)
         if told.max() < _LEAST_TOLD:
@@ -108,7 +113,7 @@ class Belief:
         gains = (after - _value(before)).sum(axis=1)
         return int(lessons[np.where(told >= _LEAST_TOLD, gains, -np.inf).argmax()])
 
-    def _pick_candidates(self, lessons: NDArray[np.intp]) -> NDArray[np.intp]:
+    def _pick_candidates(self, lessons: Numbers) -> Numbers:
         """Return mostly those near even odds, but also likely ones, to put credit to the test."""
         if len(lessons) <= _LESSONS_COMPARED:
             return lessons
@@ -117,13 +122,10 @@ class Belief:
         doubts = np.sqrt(chances * (1 - chances))
         return in_order[np.unique(pick_evenly(doubts, _LESSONS_COMPARED))]
 
-    def _measure_covariances(self, lessons: NDArray[np.intp], others: NDArray[np.intp]) -> Chances:
-        own, theirs = self.chances[lessons, None], self.chances[others]
-        # Not `@`, whose threads would take the cores that other requests need.
-        both = np.einsum("as,os->ao", self._states[lessons] * self._weights, self._states[others])
-        # Where one needs the other, knowing the later one means knowing both.
-        is_related = np.array([self._graph.mask_related(lesson) for lesson in lessons])[:, others]
-        covariances: Chances = np.where(is_related, np.minimum(own, theirs), both) - own * theirs
+    def _measure_covariances(self, lessons: Numbers, others: Numbers) -> Chances:
+        theirs = self._states[others]
+        both = np.array([_measure_shares(theirs & own) for own in self._states[lessons]])
+        covariances: Chances = both - self.chances[lessons, None] * self.chances[others]
         return covariances
 
     def _mask_refuted(self) -> Mask:
@@ -143,7 +145,12 @@ class Belief:
         return refuted
 
 
-def _value(chances: Chances) -> Chances:
+def _measure_shares(states: NDArray[np.uint64]) -> Chances:
+    shares: Chances = np.bitwise_count(states).sum(axis=1, dtype=np.float32) / _STATES
+    return shares
+
+
+def _value(chances: NDArray[np.floating]) -> Chances:
     """Return what it is worth to have these chances: next to nothing, until they earn credit."""
     values: Chances = np.log1p(np.exp(8 * (chances - 0.65)))
     return values

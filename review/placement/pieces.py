@@ -6,56 +6,55 @@ module or the rest of a course, with all that builds on it.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
-from review.placement.graph import Bits, Graph
-from review.placement.sampling import Weights
+from review.placement.graph import Graph, Mask
+from review.placement.sampling import Numbers, Weights
 
 # How often a piece is a lesson, a module, and one end of a course.
-_SHARES_OF_GOALS = 0.75, 0.15, 0.1
+_SHARES_OF_GOALS = 0.85, 0.1, 0.05
 _SHARES_OF_GAPS = 0.25, 0.45, 0.3
 # The reading order is cut at about this many places.
 _CUTS = 64
 
 
-@dataclass(frozen=True)
 class Pieces:
-    # A row for each piece, with a bit for each lesson.
-    bits: Bits
-    chances: Weights
+    """All goals or all gaps. They are numbered: each lesson, each module, then ends of courses."""
 
+    def __init__(self, graph: Graph, *, are_gaps: bool) -> None:
+        self.graph, self.are_gaps = graph, are_gaps
+        self.modules = _group(graph.modules)
+        ends = (rest if are_gaps else start for start, rest in _cut_courses(graph))
+        self._ends = [end for end in ends if end]
+        seeds = [*([lesson] for lesson in range(len(graph))), *self.modules, *self._ends]
+        # A row for each piece, with a bit for each lesson that it holds.
+        self._bits = graph.pack_building_on(seeds) if are_gaps else graph.pack_needed_by(seeds)
 
-@lru_cache(maxsize=16)
-def list_goals(graph: Graph) -> Pieces:
-    kinds = _list_kinds(graph, [start for start, _ in _cut_courses(graph)])
-    bits = graph.pack_needed_by(lessons for kind in kinds for lessons in kind)
-    return Pieces(bits, _weigh(graph, bits, kinds, _SHARES_OF_GOALS))
+    def mask_holding(self, lessons: Numbers) -> Mask:
+        """Return a row for each piece, which marks those of these lessons that it holds."""
+        bytes_at, bits_at = np.divmod(lessons, 8)
+        holds: Mask = self._bits[:, bytes_at] & (1 << bits_at).astype(np.uint8) > 0
+        return holds
 
+    def weigh(self) -> Weights:
+        """Return each one's chance. A larger one is rarer, or a few would hold most lessons."""
+        counts = [len(self.graph), len(self.modules), len(self._ends)]
+        shares = np.divide(_SHARES_OF_GAPS if self.are_gaps else _SHARES_OF_GOALS, counts)
+        outside = len(self.graph) + 1 - np.bitwise_count(self._bits).sum(axis=1)
+        weights = np.repeat(shares, counts) * outside
+        chances: Weights = weights / weights.sum()
+        return chances
 
-@lru_cache(maxsize=16)
-def list_gaps(graph: Graph) -> Pieces:
-    kinds = _list_kinds(graph, [rest for _, rest in _cut_courses(graph)])
-    bits = graph.pack_building_on(lessons for kind in kinds for lessons in kind)
-    return Pieces(bits, _weigh(graph, bits, kinds, _SHARES_OF_GAPS))
-
-
-def _list_kinds(graph: Graph, ends: list[list[int]]) -> list[list[list[int]]]:
-    alone = [[lesson] for lesson in range(len(graph))]
-    return [alone, _group(graph.modules), [end for end in ends if end]]
-
-
-def _weigh(
-    graph: Graph, bits: Bits, kinds: list[list[list[int]]], shares: Sequence[float]
-) -> Weights:
-    """A larger piece is rarer. Otherwise most unions of a few would hold nearly every lesson."""
-    counts = [len(kind) for kind in kinds]
-    outside = len(graph) + 1 - np.bitwise_count(bits).sum(axis=1)
-    weights = np.repeat(np.divide(shares, counts), counts) * outside
-    chances: Weights = weights / weights.sum()
-    return chances
+    def mask_known(self, has_piece: Mask) -> Mask:
+        """Turn a row for each piece into a row for each lesson. Each column is one learner."""
+        graph, packed = self.graph, np.packbits(has_piece, axis=1)
+        own, larger = np.split(packed, [len(graph)])
+        for row, lessons in zip(larger, self.modules + self._ends, strict=True):
+            if row.any():
+                own[lessons] |= row
+        known = ~graph.pass_up(own) if self.are_gaps else graph.pass_down(own)
+        return np.unpackbits(known, axis=1, count=has_piece.shape[1]).view(bool)
 
 
 def _cut_courses(graph: Graph) -> Iterator[tuple[list[int], list[int]]]:

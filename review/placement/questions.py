@@ -14,6 +14,7 @@ from quizzes.models import Slot
 class OwnQuestion(NamedTuple):
     id: int
     is_marked: bool
+    usual_guess_chance: float
 
 
 @cached_until_content_changes(1)
@@ -26,19 +27,20 @@ def list_own_questions() -> Mapping[int, Sequence[OwnQuestion]]:
         lesson_revision__in=Lesson.objects.public().values("live"), question_revision__isnull=False
     )
     in_order = defaultdict(list)
-    for lesson_id, question_id, kind in slots.order_by("position").values_list(
+    for lesson_id, question_id, name in slots.order_by("position").values_list(
         "lesson_revision__lesson", "question", "question_revision__kind"
     ):
-        if KINDS[kind].makes_card:
-            in_order[lesson_id].append(OwnQuestion(question_id, not KINDS[kind].self_rated))
+        if (kind := KINDS[name]).makes_card:
+            question = OwnQuestion(question_id, not kind.self_rated, kind.usual_guess_chance)
+            in_order[lesson_id].append(question)
     return {lesson_id: _order_from_middle(own) for lesson_id, own in in_order.items()}
 
 
 @cached_until_content_changes(1)
-def list_marked_questions() -> Mapping[int, Sequence[int]]:
-    """Return the ids of those that a placement can ask, in the same order."""
+def list_marked_questions() -> Mapping[int, Sequence[OwnQuestion]]:
+    """Return those that a placement can ask, in the same order."""
     return {
-        lesson_id: [question.id for question in own if question.is_marked]
+        lesson_id: [question for question in own if question.is_marked]
         for lesson_id, own in list_own_questions().items()
     }
 

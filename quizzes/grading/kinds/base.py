@@ -40,6 +40,8 @@ class Kind(SettingsTemplate):
     self_rated: ClassVar[bool] = False
     # Whether it comes back in Review, and counts towards completing its lesson.
     makes_card: ClassVar[bool] = True
+    # Stands in for `guess_chance` where loading each question would cost too much.
+    usual_guess_chance: ClassVar[float] = 0
 
     stars: Annotated[Annotated[int, Field(ge=1, le=3)] | None, WORDING] = None
     # The names and entries, such as y[2], whose values the prompt shows, and so feedback may.

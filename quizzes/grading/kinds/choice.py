@@ -59,6 +59,7 @@ class ChoiceResponse(ResponseModel):
 class ChoiceKind(Kind):
     response_models = (ChoiceResponse,)
     inputs = ("choice", "choices")
+    usual_guess_chance = 0.25
 
     choices: Annotated[tuple[Choice, ...], Field(min_length=2, max_length=50), KEY, DATA, WORDING]
     multiple: Annotated[bool, DATA] = False

@@ -14,6 +14,7 @@ def make_graph(*needs):
 
 
 CHAIN = make_graph([], *([lesson] for lesson in range(19)))
+ALL_TYPED = dict.fromkeys(range(20), 0)
 
 
 def right(lesson, guess=0):
@@ -34,6 +35,7 @@ def credit(graph, *evidence):
         (simulated.make_deep_graph, simulated.learn_at_random),
         (simulated.make_wide_graph, simulated.learn_oldest_first),
         (simulated.make_wide_graph, simulated.learn_by_module),
+        (simulated.make_wide_graph, simulated.learn_newest_first),
     ],
 )
 def test_30_questions_find_most_of_what_is_known_and_little_else(make, learn):
@@ -94,14 +96,20 @@ def test_the_order_of_the_evidence_plays_no_part():
 
 def test_a_course_of_one_lesson_asks_about_it():
     graph = make_graph([])
-    assert Belief(graph, []).choose_lesson([0]) == 0
+    assert Belief(graph, []).choose_lesson({0: 0}) == 0
     assert credit(graph, right(0)) == {0}
 
 
 def test_it_starts_near_the_middle_and_stops_when_little_is_uncertain():
-    assert 7 <= Belief(CHAIN, []).choose_lesson(range(20)) <= 12
+    assert 7 <= Belief(CHAIN, []).choose_lesson(ALL_TYPED) <= 12
     settled = [right(9), right(9), wrong(10), wrong(10), wrong(10), wrong(11)]
-    assert Belief(CHAIN, settled).choose_lesson(range(20)) is None
+    assert Belief(CHAIN, settled).choose_lesson(ALL_TYPED) is None
+
+
+def test_it_passes_over_a_lesson_whose_question_is_easy_to_guess():
+    belief = Belief(CHAIN, [])
+    best = belief.choose_lesson(ALL_TYPED)
+    assert belief.choose_lesson(ALL_TYPED | {best: 0.5}) in (best - 1, best + 1)
 
 
 def test_a_learner_who_stops_early_gets_little_wrong_credit(monkeypatch):

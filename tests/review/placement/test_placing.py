@@ -133,3 +133,16 @@ def test_a_binding_lock_opens_only_for_a_right_answer_and_shows_nothing_behind_i
     assert state["known"] == name_lessons(3)
     learner.get("lessons/T.4/")
     learner.get("lessons/T.5/", 403)
+
+
+def test_it_asks_a_typed_question_rather_than_one_that_can_be_guessed(publish, learner):
+    choice = "kind: choice\nchoices: [{key: a, text: A, correct: true}, {key: b, text: B}]"
+    lessons = write_chain(8)
+    publish(*lessons)
+    first = learner.post("placement/", {"course": "T"}, 201)["question"]["lesson"]["code"]
+    number = int(first.removeprefix("T."))
+    lessons[number - 1] = lesson(first, question("pick", choice), needs=[f"T.{number - 1}"])
+    publish(*lessons)
+    asked = Api.guest().post("placement/", {"course": "T"}, 201)["question"]
+    assert asked["kind"] == "number"
+    assert asked["lesson"]["code"] in (f"T.{number - 1}", f"T.{number + 1}")
