@@ -1,11 +1,12 @@
-"""The admin's pages for learners and invitations. They need staff forms, so not in `accounts`."""
+"""The admin's pages for learners, groups and invitations. They need layers above `accounts`."""
 
 from contextlib import nullcontext, suppress
 from http import HTTPStatus
 from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.admin import GroupAdmin, UserAdmin
+from django.contrib.auth.models import Group
 from django.db import transaction
 from django.db.models import ManyToManyField
 from django.forms import CheckboxSelectMultiple
@@ -21,7 +22,7 @@ from accounts.models import EmailState, Invitation, Learner, Token
 from common.refusal import Refusal
 from courses.forms.sending import SentOnceAdmin
 from quizzes.admin_pages import filter_by
-from records.forms import LearnerForm
+from records.forms import GroupForm, LearnerForm
 
 
 @admin.register(Learner)
@@ -110,6 +111,10 @@ class LearnerAdmin(SentOnceAdmin[Learner], UserAdmin):  # type: ignore[type-arg]
     def has_delete_permission(self, request: HttpRequest, obj: Learner | None = None) -> bool:
         # Deleting a learner would delete their answers too. Staff switch "is active" off instead.
         return False
+
+
+admin.site.unregister(Group)
+admin.site.register(Group, GroupAdmin, form=GroupForm)
 
 
 @admin.register(Invitation)

@@ -1,18 +1,30 @@
-"""The admin's form for changing a learner."""
+"""The admin's forms for changing a learner and a group."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import UserChangeForm
+from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
 
 from accounts.emails import normalize_email
 from accounts.forms import NewEmailField, as_form_error
 from accounts.superusers import refuse_last_superuser
 from courses.forms.versioned import VersionedForm
+from records.permission_lists import offer_useful_permissions
 
 _RIGHTS = ("is_staff", "is_superuser", "groups", "user_permissions")
+
+
+class GroupForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Group
+        fields = ["name", "permissions"]
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        offer_useful_permissions(self.fields.get("permissions"))
 
 
 class LearnerForm(VersionedForm, UserChangeForm):  # type: ignore[type-arg]
@@ -26,6 +38,10 @@ class LearnerForm(VersionedForm, UserChangeForm):  # type: ignore[type-arg]
         help_text="A new address is sent a link. A confirmed one stays until that is followed.",
     )
     new_email = ""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        offer_useful_permissions(self.fields.get("user_permissions"))
 
     def read_stored(self) -> Mapping[str, object]:
         # No lock is needed, since only the columns that were changed are written.

@@ -199,3 +199,19 @@ def test_an_invitation_that_is_sent_twice_keeps_its_first_link(boss, client):
     code = re.search(r"/invitation/#(\w+)", send(client, page, **typed).text)[1]
     assert "saved already" in send(client, page, **typed).text
     assert accept(code).get("me/")["email"] == TEACHER
+
+
+def test_lists_of_permissions_leave_out_those_that_open_nothing_unless_they_are_held(db, client):
+    boss = Learner.objects.create_superuser("boss@example.com", PASSWORD)
+    client.force_login(boss)
+    boss.user_permissions.add(Permission.objects.get(codename="view_token"))
+    group = Group.objects.get(name="author")
+    granted = set(group.permissions.all())
+    group_page = client.get(f"/admin/auth/group/{group.pk}/change/")
+    for page in (group_page, open_form(client, boss)):
+        for name in ("view answer", "add course file", "sign off lesson", "view token"):
+            assert f"Can {name}<" in page.text
+        assert "unscheduled" not in page.text
+    chosen = {"name": "author", "permissions": [item.pk for item in granted]}
+    assert client.post(f"/admin/auth/group/{group.pk}/change/", chosen).status_code == 302
+    assert set(group.permissions.all()) == granted
