@@ -110,7 +110,9 @@ if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         # FULL makes an acknowledged answer survive a power cut, not only a crash.
         # On macOS that also takes fullfsync, which other systems ignore.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
+        # One upload fills the default of 1,000 pages, and each would be copied straight away.
+        "; PRAGMA wal_autocheckpoint=8000",
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
