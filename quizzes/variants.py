@@ -58,6 +58,11 @@ class LoadedVariant(PosedVariant):
         """Only for a variant that came from `load_variants`."""
         return str(vars(self._row)["course_code"])
 
+    @property
+    def is_reshuffle(self) -> bool:
+        """Whether it differs from the author's own only in the order of its options."""
+        return bool(self.number) and not self._row.changes
+
     def under(self, revision: QuestionRevision) -> "LoadedVariant":
         """Return this variant's numbers, to be marked against another revision's key."""
         if revision.pk == self.revision_id:

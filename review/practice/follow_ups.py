@@ -108,14 +108,16 @@ def _step_back(
 def _rank_weakest_first(
     learner: Learner, questions: QuerySet[Question], first_among_equals: Sequence[int] = ()
 ) -> dict[int, float]:
-    """Return the chance of a right answer to each question, in rising order."""
+    """Return the chance of a right answer to each question, weakest first."""
     chances = predict_chances(learner, dict(questions.values_list("pk", "lesson")))
-    # The model learns in the background and may lag behind, so the cards break ties.
     cards = learner.cards.filter(question__in=chances)
     stabilities = dict(cards.values_list("question", "stability"))
+    # On a young site the model knows how hard a question is, but hardly who misses which.
+    missed = set(cards.filter(missed_on__isnull=False).values_list("question", flat=True))
 
-    def weigh(key: int) -> tuple[float, float, bool, int]:
+    def weigh(key: int) -> tuple[bool, float, float, bool, int]:
+        # The model learns in the background and may lag behind, so the cards break ties.
         stability = stabilities.get(key, float("inf"))
-        return chances[key], stability, key not in first_among_equals, key
+        return key not in missed, chances[key], stability, key not in first_among_equals, key
 
     return {key: chances[key] for key in sorted(chances, key=weigh)}

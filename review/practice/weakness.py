@@ -92,7 +92,7 @@ def show_for_practice(
 
     Avoid the numbers that Review shows next if there are others, since an open page or an offline
     client may hold them already. Without `may_repeat`, a question with no unseen numbers is left
-    out.
+    out, even if its options could be shuffled.
     """
     cards = learner.cards.filter(question__in=question_ids)
     met = cards.annotate(last=select_last_variant()).values_list("question", "reviews", "last")
@@ -103,4 +103,8 @@ def show_for_practice(
     in_review = show_unseen(learner.pk, positions.values(), seen)
     spared = {key: {*seen.get(key, ()), item.variant.name} for key, item in in_review.items()}
     fresh = in_review | show_unseen(learner.pk, (positions[key] for key in spared), spared)
-    return show_for_review(learner.pk, positions.values()) | fresh if may_repeat else fresh
+    if may_repeat:
+        return show_for_review(learner.pk, positions.values()) | fresh
+    return {
+        key: item for key, item in fresh.items() if not (item.variant.is_reshuffle and key in seen)
+    }

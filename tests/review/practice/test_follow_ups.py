@@ -6,7 +6,8 @@ from quizzes.withholding import WITHHELD
 from review.practice.tasks import train_learner_model
 from tests.classes.school import LESSON, School, double, read_number
 from tests.review.covering import RIGHT, WRONG, covering, on
-from tests.support.content import lesson
+from tests.support.client import Api
+from tests.support.content import lesson, question
 
 
 @pytest.fixture
@@ -51,6 +52,29 @@ def test_a_second_miss_steps_back_to_the_weakest_question(learner, asked, weak, 
     learner.answer(first["retry"], WRONG, practice=True)
     step = follow_up(learner, asked["top"])["step_back"]
     assert (step["question"]["key"], step["link"]) == (weak, link)
+
+
+def test_the_learners_own_miss_outweighs_what_others_find_hard(learner, asked):
+    for other in (Api.guest() for _ in range(3)):
+        other.answer(asked["hard"], WRONG, **on(1))
+        other.answer(asked["easy"], RIGHT, **on(1))
+    for key in ("easy", "hard", "part"):
+        learner.answer(asked[key], WRONG if key == "easy" else RIGHT, **on(2))
+    train_learner_model()
+    for _ in range(2):
+        learner.answer(asked["top"], WRONG)
+    assert follow_up(learner, asked["top"])["step_back"]["question"]["key"] == "easy"
+    first, second = learner.all("review/practice/?lesson=T.1")
+    assert first["question"]["key"] == "easy"
+    assert first["chance"] > second["chance"]
+
+
+def test_the_same_options_in_another_order_are_not_offered_as_new_numbers(publish, learner):
+    choices = "[{key: a, text: A, correct: true}, {key: b, text: B}]"
+    publish(lesson("T.1", question("pick", f"kind: choice\nshuffle: true\nchoices: {choices}")))
+    shown = learner.questions("T.1")["pick"]
+    learner.reveal(shown, "solution")
+    assert follow_up(learner, shown)["retry"] is None
 
 
 def test_practice_moves_no_date_but_puts_a_miss_right(learner, asked):
