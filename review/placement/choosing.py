@@ -97,7 +97,7 @@ def _find_spent_lessons(replies: Sequence[Reply]) -> set[int]:
 
 
 def _has_other_numbers(variant: LoadedVariant) -> bool:
-    return variant.kind.draws_numbers and bool(variant.number)
+    return bool(variant.number) and not variant.is_reshuffle
 
 
 def _list_flaws(variant: LoadedVariant) -> tuple[bool, ...]:

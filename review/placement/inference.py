@@ -1,5 +1,6 @@
 """Infers which lessons a learner knows from a few questions, and chooses the next to ask about."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
@@ -18,8 +19,8 @@ _STATES = 1024
 _LEAST_GUESS, _MOST_GUESS = 0.03, 0.8
 # The chances that someone who knows a lesson gets its question wrong, or says that they don't.
 _SLIP, _MODESTY = 0.1, 0.02
-# The share of those who don't know a lesson who say so, and don't try its question.
-_FRANKNESS = 0.5
+# The chance that someone who doesn't know a lesson says so, for those who ever do.
+_LEAST_FRANKNESS = 0.5
 # A lesson is credited if it is sure. Likely ones are added, the surest first, while the expected
 # number of wrong ones stays under a share of all lessons and a share of the credit.
 _SURE, _LIKELY, _MOST_WRONG_OF_ALL = 0.95, 0.6, 0.035
@@ -43,15 +44,17 @@ class Evidence(NamedTuple):
     # The chance of getting the question right without knowing the lesson.
     guess: float
 
-    @property
-    def ratio(self) -> float:
-        """How many times as likely this outcome is if the lesson is known as if it isn't."""
+    def weigh(self, frankness: float) -> float:
+        """Return how many times as likely this outcome is if the lesson is known as if it isn't.
+
+        `frankness` is the chance that the learner says so when they don't know, and doesn't try.
+        """
         guess = min(max(self.guess, _LEAST_GUESS), _MOST_GUESS)
         if self.outcome is Outcome.RIGHT:
-            return (1 - _SLIP - _MODESTY) / guess
+            return (1 - _SLIP - _MODESTY) / ((1 - frankness) * guess)
         if self.outcome is Outcome.WRONG:
-            return _SLIP / (1 - guess)
-        return _MODESTY / _FRANKNESS
+            return _SLIP / ((1 - frankness) * (1 - guess))
+        return _MODESTY / max(frankness, _LEAST_FRANKNESS)
 
 
 class Belief:
@@ -60,9 +63,12 @@ class Belief:
     def __init__(self, graph: Graph, evidence: Iterable[Evidence]) -> None:
         self._graph = graph
         self._evidence = sorted(evidence)
+        # If someone usually says when they haven't learned a lesson, even a wrong try says little.
+        outcomes = Counter(item.outcome for item in self._evidence)
+        frankness = outcomes[Outcome.UNKNOWN] / (outcomes.total() - outcomes[Outcome.RIGHT] + 1)
         replies = Replies(
             np.array([item.lesson for item in self._evidence], np.intp),
-            np.array([item.ratio for item in self._evidence]),
+            np.array([item.weigh(frankness) for item in self._evidence]),
         )
         prior = sample_prior(graph)
         sorts = [Posterior(sort, replies) for sort in prior]
@@ -84,7 +90,8 @@ class Belief:
         share = max(_WRONG_OF_CREDIT_AT_FIRST, _WRONG_OF_CREDIT_PER_REPLY * len(self._evidence))
         counts = np.arange(1, len(ranked) + 1)
         allowed = np.minimum(share * counts, _MOST_WRONG_OF_ALL * len(ranked))
-        is_credited = (ranked >= _SURE) | (ranked >= _LIKELY) & (np.cumsum(1 - ranked) <= allowed)
+        is_allowed = (np.cumsum(1 - ranked) <= allowed) | self._mask_proved()[surest_first]
+        is_credited = (ranked >= _SURE) | (ranked >= _LIKELY) & is_allowed
         return [int(lesson) for lesson in surest_first[is_credited][::-1]]
 
     def choose_lesson(self, askable: Mapping[int, float]) -> int | None:
@@ -127,6 +134,13 @@ class Belief:
         both = np.array([_measure_shares(theirs & own) for own in self._states[lessons]])
         covariances: Chances = both - self.chances[lessons, None] * self.chances[others]
         return covariances
+
+    def _mask_proved(self) -> Mask:
+        """Mark the lessons with a right answer that is hard to guess, and all that they need."""
+        right = (item for item in self._evidence if item.outcome is Outcome.RIGHT)
+        return self._graph.mask_needed_by(
+            item.lesson for item in right if item.guess <= _LEAST_GUESS
+        )
 
     def _mask_refuted(self) -> Mask:
         """Mark the lessons that stay uncredited, however well the learner does elsewhere.

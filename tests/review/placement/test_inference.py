@@ -25,6 +25,10 @@ def wrong(lesson):
     return Evidence(lesson, Outcome.WRONG, 0)
 
 
+def unknown(lesson):
+    return Evidence(lesson, Outcome.UNKNOWN, 0)
+
+
 def credit(graph, *evidence):
     return set(Belief(graph, evidence).list_credited())
 
@@ -84,8 +88,19 @@ def test_nothing_is_credited_without_a_right_answer():
 def test_a_lesson_that_was_missed_or_disowned_is_not_credited_for_success_elsewhere():
     apart = make_graph(*[[]] * 12, [0])
     assert credit(apart, wrong(0), *map(right, range(1, 12))) == set(range(1, 12))
-    disowned = Evidence(4, Outcome.UNKNOWN, 0)
-    assert 4 not in credit(CHAIN, disowned, right(17), right(18), right(19))
+    assert 4 not in credit(CHAIN, unknown(4), right(17), right(18), right(19))
+
+
+def test_a_right_answer_keeps_its_credit_however_much_else_is_disowned():
+    apart = make_graph([], [0], *[[]] * 12)
+    for count in range(12):
+        assert credit(apart, right(1), *map(unknown, range(2, 2 + count))) >= {0, 1}
+
+
+def test_a_wrong_try_says_less_from_someone_who_says_what_they_havent_learned():
+    apart = make_graph(*[[]] * 7)
+    frank, trying = (Belief(apart, [wrong(0), *map(how, range(1, 7))]) for how in (unknown, wrong))
+    assert frank.chances[0] > 2 * trying.chances[0]
 
 
 def test_the_order_of_the_evidence_plays_no_part():
