@@ -16,7 +16,6 @@ from review.placement.graph import Mask
 from review.placement.prior import Rates, Sort
 from review.placement.sampling import Dice, Numbers, Replies, Weights, pick_evenly
 
-_PARTICLES = 1024
 # Looking ahead takes each reply on its own, though one piece may explain many. So they count less.
 _TEMPERING = 0.45
 # A higher total changes nothing, and its exponential could overflow.
@@ -24,19 +23,20 @@ _HIGHEST_RATE = 30
 
 
 class Posterior:
-    def __init__(self, sort: Sort, replies: Replies) -> None:
+    def __init__(self, sort: Sort, replies: Replies, particles: int) -> None:
         holds = sort.pieces.mask_holding(replies.lessons)
         ratios = replies.ratios if sort.pieces.are_gaps else 1 / replies.ratios
         # Replies that rule pieces out go first. Then come those that the fewest pieces explain.
         order = np.lexsort((holds.sum(axis=0), ratios < 1))
         self._sort, self._groups = sort, _group(holds[:, order], sort.rates)
-        fit, self._profiles, self._has_group = _filter(self._groups, ratios[order])
+        fit, self._profiles, self._has_group = _filter(self._groups, ratios[order], particles)
         # How many times as likely the replies are for this sort as for a learner who knows nothing.
         self.fit = fit if sort.pieces.are_gaps else fit * float(replies.ratios.prod())
 
     def draw_states(self, count: int) -> Mask:
         """Return what is known, with a row for each lesson and a column for each state."""
-        dice, groups, picked = Dice(), self._groups, pick_evenly(np.ones(_PARTICLES), count)
+        dice, groups = Dice(), self._groups
+        picked = pick_evenly(np.ones(len(self._profiles)), count)
         used, columns = np.unique(self._profiles[picked], return_inverse=True)
         rates = self._sort.rates.take(used, axis=1)[groups.pieces]
         has_piece = dice.roll(len(rates), count) < (-np.expm1(-rates)).take(columns, axis=1)
@@ -82,21 +82,20 @@ def _group(holds: Mask, rates: Rates) -> _Groups:
     return _Groups(pieces, spans, holds[pieces[starts]], turns, totals.clip(0, _HIGHEST_RATE).T)
 
 
-def _filter(groups: _Groups, ratios: Weights) -> tuple[float, Numbers, Mask]:
+def _filter(groups: _Groups, ratios: Weights, count: int) -> tuple[float, Numbers, Mask]:
     """Return the fit, each particle's profile, and in which groups it has a piece."""
     dice, outlooks = Dice(), _look_ahead(groups, ratios)
     weights = np.exp(outlooks[0].sum(axis=1))
-    fit, profiles = weights.mean(), pick_evenly(weights, _PARTICLES)
+    fit, profiles = weights.mean(), pick_evenly(weights, count)
     expected = weights[profiles]
-    is_outside = np.ones((_PARTICLES, len(ratios)), bool)
-    has_group = np.zeros((_PARTICLES, 0), bool)
+    is_outside = np.ones((count, len(ratios)), bool)
+    has_group = np.zeros((count, 0), bool)
     for reply, turn in enumerate(groups.turns):
         holds, outlook = groups.holds[turn], outlooks[reply + 1][profiles]
         rates = groups.rates[:, turn][profiles]
         # Favour the groups that would explain later replies too, and take that back in the weight.
-        favours = -np.einsum(
-            "pr,gr->pg", outlook * is_outside[:, reply + 1 :], holds[:, reply + 1 :]
-        )
+        unexplained = outlook * is_outside[:, reply + 1 :]
+        favours = -np.einsum("pr,gr->pg", unexplained, holds[:, reply + 1 :])
         favoured = np.log1p(np.expm1(rates) * np.exp(favours))
         has_new, fits = _settle(favoured, np.where(is_outside[:, reply], ratios[reply], 1), dice)
         fits *= np.exp((favoured - rates - favours * has_new).sum(axis=1))
@@ -106,7 +105,7 @@ def _filter(groups: _Groups, ratios: Weights) -> tuple[float, Numbers, Mask]:
         ahead = np.exp((outlook * is_outside[:, reply + 1 :]).sum(axis=1))
         weights = fits * ahead / expected
         fit *= weights.mean()
-        kept = pick_evenly(weights, _PARTICLES)
+        kept = pick_evenly(weights, count)
         profiles, expected, is_outside = profiles[kept], ahead[kept], is_outside[kept]
         has_group = np.hstack([has_group, has_new])[kept]
     return float(fit), profiles, has_group

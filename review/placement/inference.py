@@ -13,14 +13,14 @@ from review.placement.graph import Graph, Mask
 from review.placement.prior import sample_prior
 from review.placement.sampling import Chances, Numbers, Replies, pick_evenly
 
-# A whole number of 64-bit words.
-_STATES = 1024
+# Whole numbers of 64-bit words. A large graph gets fewer states, which bounds the time.
+_STATES, _STATES_IF_LARGE, _LARGE = 1024, 512, 1000
 # Even a typed answer can be right by luck, and even the easiest choice can be missed.
 _LEAST_GUESS, _MOST_GUESS = 0.03, 0.8
 # The chances that someone who knows a lesson gets its question wrong, or says that they don't.
 _SLIP, _MODESTY = 0.1, 0.02
 # The chance that someone who doesn't know a lesson says so, for those who ever do.
-_LEAST_FRANKNESS = 0.5
+_LEAST_FRANKNESS, _MOST_FRANKNESS = 0.5, 0.8
 # A lesson is credited if it is sure. Likely ones are added, the surest first, while the expected
 # number of wrong ones stays under a share of all lessons and a share of the credit.
 _SURE, _LIKELY, _MOST_WRONG_OF_ALL = 0.95, 0.6, 0.035
@@ -50,10 +50,11 @@ class Evidence(NamedTuple):
         `frankness` is the chance that the learner says so when they don't know, and doesn't try.
         """
         guess = min(max(self.guess, _LEAST_GUESS), _MOST_GUESS)
+        tries = 1 - min(frankness, _MOST_FRANKNESS)
         if self.outcome is Outcome.RIGHT:
-            return (1 - _SLIP - _MODESTY) / ((1 - frankness) * guess)
+            return (1 - _SLIP - _MODESTY) / (tries * guess)
         if self.outcome is Outcome.WRONG:
-            return _SLIP / ((1 - frankness) * (1 - guess))
+            return _SLIP / (tries * (1 - guess))
         return _MODESTY / max(frankness, _LEAST_FRANKNESS)
 
 
@@ -70,10 +71,10 @@ class Belief:
             np.array([item.lesson for item in self._evidence], np.intp),
             np.array([item.weigh(frankness) for item in self._evidence]),
         )
-        prior = sample_prior(graph)
-        sorts = [Posterior(sort, replies) for sort in prior]
+        prior, count = sample_prior(graph), _STATES_IF_LARGE if len(graph) > _LARGE else _STATES
+        sorts = [Posterior(sort, replies, count) for sort in prior]
         weights = np.multiply([sort.share for sort in prior], [sort.fit for sort in sorts])
-        counts = np.bincount(pick_evenly(weights, _STATES), minlength=len(sorts)).tolist()
+        counts = np.bincount(pick_evenly(weights, count), minlength=len(sorts)).tolist()
         states = [sort.draw_states(n) for sort, n in zip(sorts, counts, strict=True) if n]
         # A row for each lesson, with a bit for each state in which it is known.
         self._states = np.ascontiguousarray(np.packbits(np.hstack(states), axis=1)).view(np.uint64)
@@ -160,7 +161,7 @@ class Belief:
 
 
 def _measure_shares(states: NDArray[np.uint64]) -> Chances:
-    shares: Chances = np.bitwise_count(states).sum(axis=1, dtype=np.float32) / _STATES
+    shares: Chances = np.bitwise_count(states).mean(axis=1, dtype=np.float32) / 64
     return shares
 
 

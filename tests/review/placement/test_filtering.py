@@ -42,7 +42,7 @@ def test_the_sample_agrees_with_the_exact_posterior(seed, has_goals):
     known, chances = list_every_state(sort)
     exact = chances * np.where(known[:, replies.lessons], replies.ratios, 1).prod(axis=1)
 
-    posterior = Posterior(sort, replies)
+    posterior = Posterior(sort, replies, 1024)
     assert posterior.fit == pytest.approx(exact.sum(), rel=0.1)
     shares = posterior.draw_states(1000).mean(axis=1)
     assert shares == pytest.approx(exact @ known / exact.sum(), abs=0.1)
@@ -54,7 +54,7 @@ def test_30_extreme_replies_give_states_that_respect_prerequisites(make, ratios)
     graph = make(90, Random(5))
     replies = Replies(np.arange(0, 90, 3), np.repeat(np.array(ratios, float), 30 // len(ratios)))
     for sort in sample_prior(graph):
-        posterior = Posterior(sort, replies)
+        posterior = Posterior(sort, replies, 1024)
         assert 0 < posterior.fit < np.inf
         states = posterior.draw_states(100)
         for lesson, needs in enumerate(graph.needs):
