@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from accounts.models import Learner
 from quizzes.variants import LoadedVariant, load_variants, show_for_review
+from review.numbers import Position
 from review.placement.credit import Reply, Result, infer
 from review.placement.inference import Outcome
 from review.placement.questions import OwnQuestion, list_marked_questions
@@ -16,15 +16,6 @@ MOST_QUESTIONS = 30
 _MOST_FROM_A_LESSON = 3
 # A question is put off if it is easier to guess than this, or has more boxes, or three stars.
 _EASY_GUESS, _MANY_PARTS, _HARDEST = 0.1, 3, 3
-
-
-@dataclass(frozen=True)
-class _Turn:
-    """Where a question stands in the learner's order of its variants."""
-
-    question_id: int
-    reviews: int
-    last_variant: int | None
 
 
 def choose_question(
@@ -52,13 +43,13 @@ def choose_question(
     if number is None:
         return None
     lesson_id = scope.lesson_ids[number]
-    turns = [
+    positions = [
         # With the placement's id, so that a second placement starts from other numbers.
-        _Turn(key, placement.pk, asked[key].number if key in asked else None)
-        for key in (question.id for question in questions[lesson_id])
+        Position(item.id, placement.pk, asked[item.id].number if item.id in asked else None)
+        for item in questions[lesson_id]
     ]
-    shown = show_for_review(learner.pk, turns)
-    variants = [shown[turn.question_id].variant for turn in turns if turn.question_id in shown]
+    shown = show_for_review(learner.pk, positions)
+    variants = [shown[item.id].variant for item in questions[lesson_id] if item.id in shown]
     variants.sort(key=lambda item: (item.question_id in asked, *_list_flaws(item)))
     return (lesson_id, variants[0]) if variants else None
 

@@ -6,6 +6,7 @@ module or the rest of a course, with all that builds on it.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -37,8 +38,9 @@ class Pieces:
         holds: Mask = self._bits[:, bytes_at] & (1 << bits_at).astype(np.uint8) > 0
         return holds
 
-    def weigh(self) -> Weights:
-        """Return each one's chance. A larger one is rarer, or a few would hold most lessons."""
+    @cached_property
+    def chances(self) -> Weights:
+        """A larger piece is rarer. Otherwise a few would hold most lessons."""
         counts = [len(self.graph), len(self.modules), len(self._ends)]
         shares = np.divide(_SHARES_OF_GAPS if self.are_gaps else _SHARES_OF_GOALS, counts)
         outside = len(self.graph) + 1 - np.bitwise_count(self._bits).sum(axis=1)

@@ -93,7 +93,7 @@ def _sample_habit(
     def vary(span: Span) -> Rates:
         return random.uniform(*span, count).astype(np.float32)
 
-    graph, rates = pieces.graph, np.outer(pieces.weigh().astype(np.float32), vary(habit.strays))
+    graph, rates = pieces.graph, np.outer(pieces.chances.astype(np.float32), vary(habit.strays))
     if habit.slope:
         slopes = random.permutation(np.geomspace(*habit.slope, count))
         weights = (slopes * random.dirichlet(habit.lateness, count).T).astype(np.float32, order="C")

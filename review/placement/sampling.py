@@ -22,7 +22,7 @@ class Replies(NamedTuple):
 class Dice:
     """Random numbers that are the same with every NumPy, so that a rebuild gives the same credit.
 
-    NumPy promises that only of a bit generator's raw stream.
+    NumPy promises that of a bit generator's raw stream, and of `RandomState`, which is slower.
     """
 
     def __init__(self) -> None:

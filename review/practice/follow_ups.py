@@ -111,9 +111,10 @@ def _rank_weakest_first(
     """Return the chance of a right answer to each question, weakest first."""
     chances = predict_chances(learner, dict(questions.values_list("pk", "lesson")))
     cards = learner.cards.filter(question__in=chances)
-    stabilities = dict(cards.values_list("question", "stability"))
+    rows = list(cards.values_list("question", "stability", "missed_on"))
+    stabilities = {key: stability for key, stability, _ in rows}
     # On a young site the model knows how hard a question is, but hardly who misses which.
-    missed = set(cards.filter(missed_on__isnull=False).values_list("question", flat=True))
+    missed = {key for key, _, missed_on in rows if missed_on}
 
     def weigh(key: int) -> tuple[bool, float, float, bool, int]:
         # The model learns in the background and may lag behind, so the cards break ties.

@@ -201,9 +201,7 @@ def test_an_invitation_that_is_sent_twice_keeps_its_first_link(boss, client):
     assert accept(code).get("me/")["email"] == TEACHER
 
 
-def test_lists_of_permissions_leave_out_those_that_open_nothing_unless_they_are_held(db, client):
-    boss = Learner.objects.create_superuser("boss@example.com", PASSWORD)
-    client.force_login(boss)
+def test_lists_of_permissions_leave_out_those_that_open_nothing_unless_they_are_held(boss, client):
     boss.user_permissions.add(Permission.objects.get(codename="view_token"))
     group = Group.objects.get(name="author")
     granted = set(group.permissions.all())
